@@ -1,0 +1,57 @@
+import type { Deadline } from "./deadline.ts";
+import type { Point, Rect } from "./geometry.ts";
+import type { Plan } from "./plan.ts";
+import type { TreeProvider } from "./tree.ts";
+
+/** `window` and `dialog` are listed as windows. The others are an app's layers that lie outside any window's tree. */
+export type WindowKind = "window" | "dialog" | "menu" | "menubar" | "popover";
+
+/** Back ends extend this with whatever they need, and get the same object back. */
+export interface WindowInfo {
+  /** `w-` and then letters, digits and hyphens. The same for the window's whole life, across daemon restarts too. */
+  id: string;
+  kind: WindowKind;
+  title: string;
+  appName: string;
+  pid: number;
+  /** Tells this process from a later one with the same pid. */
+  processInstance: string;
+  /** The window that this one is a dialog or popup of, which may belong to another process. */
+  ownerId?: string;
+  modal?: boolean;
+  /** Without the window manager's decoration, where that is separate. Absent when its place cannot be proven. */
+  bounds?: Rect;
+  focused: boolean;
+  minimized?: boolean;
+  maximized?: boolean;
+  visible?: boolean;
+  /** False when it has no tree. Reading it then throws an error that says why and how to mend it. */
+  accessible: boolean;
+  provider: TreeProvider;
+}
+
+export interface WindowQuery {
+  /** Only these processes' windows, and dialogs that others show for them. No other app is waited for. */
+  pids?: readonly number[];
+  id?: string;
+}
+
+export type WindowChange =
+  | { kind: "focus" | "minimize" | "maximize" | "restore" | "close" }
+  | { kind: "move"; to: Point }
+  | { kind: "resize"; width: number; height: number };
+
+export interface Windows {
+  /** Frontmost first, where that is known. A frozen app's windows are listed from what the OS knows, without delay. */
+  list(query: WindowQuery, deadline: Deadline): Promise<WindowInfo[]>;
+  /** The id of the window with the keyboard focus. It asks no app. */
+  focusedId(deadline: Deadline): Promise<string | undefined>;
+  /** The id of the window that a real click there would reach, or undefined when that cannot be known. */
+  idAt(point: Point, deadline: Deadline): Promise<string | undefined>;
+  /** `focus` also raises and unminimizes. Throws, naming what works instead, when this desktop does not allow it. */
+  plan(window: WindowInfo, change: WindowChange, deadline: Deadline): Promise<Plan>;
+  /** Calls `listener` when a window may have opened, closed, been renamed or gained the focus. */
+  watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
+  /** How far a window may land from where it was sent, and in what units. */
+  readonly geometry: { tolerance: number; units: "pixels" | "points" };
+}
