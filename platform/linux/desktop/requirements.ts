@@ -1,0 +1,57 @@
+/** The programs that a private desktop is made of, and the packages that hold them. */
+import { DesktopError } from "../../errors.ts";
+import { dataFolders, type Environment, findProgram } from "../programs.ts";
+
+export interface DesktopPrograms {
+  xvfb: string;
+  dbusDaemon: string;
+  dbusSend: string;
+  busLauncher: string;
+  windowManager?: string;
+}
+
+/** Tried in this order when none is named. */
+const WINDOW_MANAGERS = ["openbox", "xfwm4", "metacity", "marco", "icewm", "fluxbox"];
+
+/** It is on no PATH, and each distribution keeps it elsewhere; its service file says where. */
+function findBusLauncher(env: Environment): string | undefined {
+  for (const folder of dataFolders(env)) {
+    try {
+      const service = Deno.readTextFileSync(`${folder}/dbus-1/services/org.a11y.Bus.service`);
+      return findProgram(/^Exec=(\S+)/m.exec(service)?.[1] ?? "", env);
+    } catch (error) {
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+    }
+  }
+  return undefined;
+}
+
+export function defaultWindowManager(env: Environment): string {
+  return WINDOW_MANAGERS.find((name) => findProgram(name, env)) ?? "openbox";
+}
+
+/** Throws PLATFORM_NOT_SUPPORTED, naming every missing package at once. */
+export function findDesktopPrograms(windowManager: string, env: Environment): DesktopPrograms {
+  const missing = new Map<string, string>();
+  const need = (program: string, debianPackage: string, path = findProgram(program, env)): string => {
+    if (!path) missing.set(program, debianPackage);
+    return path ?? program;
+  };
+  const programs = {
+    xvfb: need("Xvfb", "xvfb"),
+    dbusDaemon: need("dbus-daemon", "dbus"),
+    dbusSend: need("dbus-send", "dbus"),
+    busLauncher: need("at-spi-bus-launcher", "at-spi2-core", findBusLauncher(env)),
+    windowManager: windowManager === "none"
+      ? undefined
+      : need(windowManager, WINDOW_MANAGERS.includes(windowManager) ? windowManager : ""),
+  };
+  if (missing.size === 0) return programs;
+  const packages = [...new Set(missing.values())].filter(Boolean);
+  throw new DesktopError("PLATFORM_NOT_SUPPORTED", `A private desktop needs ${[...missing.keys()].join(", ")}`, {
+    suggestion: packages.length > 0
+      ? `sudo apt-get install ${packages.join(" ")}`
+      : "Install that window manager, or leave out --window-manager",
+    details: { kind: "missing_programs", programs: [...missing.keys()], packages },
+  });
+}
