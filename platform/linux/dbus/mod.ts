@@ -1,0 +1,3 @@
+export { BUS, Connection, PROPERTIES, type Target } from "./connection.ts";
+export { connectToSessionBus, LazyConnection, sessionBus } from "./session.ts";
+export * from "./types.ts";
