@@ -81,6 +81,8 @@ export interface TablePage {
  */
 export interface TreeProvider {
   readonly name: string;
+  /** A handle's key comes from the OS, and so is the same after the daemon restarts. */
+  readonly durableKeys?: boolean;
 
   /**
    * Structure, roles, names and states, always fresh. Details may come too where they are free. The cells of a table
