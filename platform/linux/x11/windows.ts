@@ -1,0 +1,166 @@
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError } from "../../errors.ts";
+import type { Plan } from "../../plan.ts";
+import type { WindowChange, WindowInfo } from "../../windows.ts";
+import type { AtomName } from "./bindings/atoms.ts";
+import { ClientMessage } from "./bindings/events.ts";
+import {
+  ConfigureWindow,
+  CurrentTime,
+  EventMask,
+  SendEvent,
+  SetInputFocus,
+  StackMode,
+  WmState,
+} from "./bindings/xproto.ts";
+import { serverTime } from "./clock.ts";
+import type { Connection } from "./connection.ts";
+import { appCaughtUp } from "./ping.ts";
+import { wordsOf } from "./properties.ts";
+import type { Server } from "./server.ts";
+import type { XToplevel } from "./toplevel.ts";
+import { windowListOf } from "./window_list.ts";
+
+/** EWMH: a window manager obeys a pager, whereas it may refuse an app that asks for the focus. */
+const FROM_PAGER = 2;
+const STATIC_GRAVITY = 10;
+const MOVE_RESIZE_FLAGS = { x: 1 << 8, y: 1 << 9, width: 1 << 10, height: 1 << 11 };
+const MANAGER_REPLY_MS = 1000;
+
+export function windowNumber(window: WindowInfo): number {
+  const number = Number(window.id.slice("w-".length));
+  if (Number.isInteger(number)) return number;
+  throw new DesktopError("ACTION_NOT_SUPPORTED", `"${window.title}" has no window on the X server`, {
+    suggestion: "agent-desktop list-windows",
+  });
+}
+
+export function planWindowChange(
+  server: Server,
+  info: WindowInfo,
+  change: WindowChange,
+  deadline: Deadline,
+): Promise<Plan> {
+  return server.use(deadline, "reading the window", async (x) => {
+    const list = windowListOf(x);
+    const { window, managed } = await list.get(windowNumber(info));
+    const viaManager = managed && (await list.read()).hasManager;
+    if (!viaManager && ["minimize", "maximize", "restore"].includes(change.kind)) {
+      throw new DesktopError("ACTION_NOT_SUPPORTED", `No window manager is there to ${change.kind} this window`, {
+        suggestion: `agent-desktop resize-window --window-id ${info.id} --width W --height H`,
+        details: { kind: "no_window_manager" },
+      });
+    }
+    return server.plan(`x11.${viaManager ? "ewmh" : "core"}.${change.kind}`, async (x, deadline) => {
+      const toplevel = await windowListOf(x).get(window);
+      await (viaManager ? changeManaged(x, toplevel, change, deadline) : changeUnmanaged(x, toplevel, change));
+    });
+  });
+}
+
+export function tellManager(x: Connection, window: number, type: AtomName, data: readonly number[]): Promise<void> {
+  const mask = EventMask.SubstructureRedirect | EventMask.SubstructureNotify;
+  return x.send(SendEvent(x.root, ClientMessage(window, x.atoms[type], data), mask));
+}
+
+export async function activate(x: Connection, window: number): Promise<void> {
+  const [time, [desktop], [current]] = await Promise.all([
+    serverTime(x),
+    wordsOf(x, window, "_NET_WM_DESKTOP"),
+    wordsOf(x, x.root, "_NET_CURRENT_DESKTOP"),
+  ]);
+  // Some window managers would drag the window over from its workspace.
+  const elsewhere = desktop !== undefined && desktop !== current && desktop !== 0xffffffff;
+  if (elsewhere) await tellManager(x, x.root, "_NET_CURRENT_DESKTOP", [desktop, time]);
+  await tellManager(x, window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, time]);
+}
+
+export function restackAbove(x: Connection, window: number, sibling: number): Promise<void> {
+  return tellManager(x, window, "_NET_RESTACK_WINDOW", [FROM_PAGER, sibling, StackMode.Above]);
+}
+
+async function changeManaged(
+  x: Connection,
+  toplevel: XToplevel,
+  change: WindowChange,
+  deadline: Deadline,
+): Promise<void> {
+  const { window } = toplevel;
+  switch (change.kind) {
+    case "focus":
+      return activate(x, window);
+    case "close":
+      return tellManager(x, window, "_NET_CLOSE_WINDOW", [await serverTime(x), FROM_PAGER]);
+    case "minimize":
+      return tellManager(x, window, "WM_CHANGE_STATE", [WmState.Iconic]);
+    case "maximize":
+      return setMaximized(x, window, true);
+    case "restore":
+      return toplevel.minimized ? unminimize(x, window, deadline) : setMaximized(x, window, false);
+    default: {
+      // A maximized window keeps its place and size, and has no shadow to allow for.
+      const free = toplevel.maximized ? await unmaximized(x, window, deadline) : toplevel;
+      const box = surfaceFor(free, change);
+      const flags = Object.keys(box).reduce((bits, key) => bits | MOVE_RESIZE_FLAGS[key as keyof typeof box], 0);
+      const head = STATIC_GRAVITY | flags | FROM_PAGER << 12;
+      const { x: left = 0, y: top = 0, width = 0, height = 0 } = box;
+      return tellManager(x, window, "_NET_MOVERESIZE_WINDOW", [head, left, top, width, height]);
+    }
+  }
+}
+
+async function changeUnmanaged(x: Connection, toplevel: XToplevel, change: WindowChange): Promise<void> {
+  const { window } = toplevel;
+  if (change.kind === "move" || change.kind === "resize") {
+    return x.send(ConfigureWindow(window, surfaceFor(toplevel, change)));
+  }
+  if (change.kind === "focus") {
+    return x.sendAll([ConfigureWindow(window, { stackMode: StackMode.Above }), SetInputFocus(window)]);
+  }
+  const { WM_PROTOCOLS, WM_DELETE_WINDOW } = x.atoms;
+  if (!(await wordsOf(x, window, "WM_PROTOCOLS")).includes(WM_DELETE_WINDOW)) {
+    throw new DesktopError("ACTION_NOT_SUPPORTED", "This window takes no request to close", {
+      delivery: "not_delivered",
+    });
+  }
+  await x.send(SendEvent(window, ClientMessage(window, WM_PROTOCOLS, [WM_DELETE_WINDOW, CurrentTime])));
+}
+
+/** The request is about what the person sees, whereas the X window includes a shadow that the app draws. */
+function surfaceFor(
+  { bounds, surface }: XToplevel,
+  change: Extract<WindowChange, { kind: "move" | "resize" }>,
+): { x?: number; y?: number; width?: number; height?: number } {
+  return change.kind === "move"
+    ? { x: Math.round(change.to.x) + surface.x - bounds.x, y: Math.round(change.to.y) + surface.y - bounds.y }
+    : {
+      width: Math.round(change.width) + surface.width - bounds.width,
+      height: Math.round(change.height) + surface.height - bounds.height,
+    };
+}
+
+function setMaximized(x: Connection, window: number, maximized: boolean): Promise<void> {
+  const { _NET_WM_STATE_MAXIMIZED_HORZ: across, _NET_WM_STATE_MAXIMIZED_VERT: down } = x.atoms;
+  return tellManager(x, window, "_NET_WM_STATE", [Number(maximized), across, down, FROM_PAGER]);
+}
+
+async function unmaximized(x: Connection, window: number, deadline: Deadline): Promise<XToplevel> {
+  const list = windowListOf(x);
+  await setMaximized(x, window, false);
+  await list.until((all) => !all.find((each) => each.window === window)?.maximized, deadline.within(MANAGER_REPLY_MS));
+  await appCaughtUp(x, window, deadline.within(MANAGER_REPLY_MS));
+  return list.get(window);
+}
+
+/** Window managers focus a window that they bring back, so the focus is then returned to whoever had it. */
+async function unminimize(x: Connection, window: number, deadline: Deadline): Promise<void> {
+  const list = windowListOf(x);
+  const before = (await list.read()).toplevels.find((each) => each.focused)?.window;
+  const focusedIs = (wanted: number): Promise<boolean> =>
+    list.until((all) => all.some((each) => each.focused && each.window === wanted), deadline.within(MANAGER_REPLY_MS));
+  await activate(x, window);
+  await focusedIs(window);
+  if (before === undefined || before === window) return;
+  await activate(x, before);
+  await focusedIs(before);
+}
