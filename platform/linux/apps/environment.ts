@@ -30,7 +30,8 @@ export function appEnvironment(base: Environment, activate: boolean): Record<str
     });
   }
   for (const name of [...OPT_OUT_VARIABLES, "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN"]) delete env[name];
-  // A launch dated before the person's last input does not get the focus. GTK takes a time of 0 for no time at all.
+  // A window manager that prevents focus stealing denies the focus to a launch dated before the person's last input.
+  // GTK takes a time of 0 for no time at all.
   if (!activate && (desktop?.attended ?? true)) env.DESKTOP_STARTUP_ID = `agent-desktop-${crypto.randomUUID()}_TIME1`;
   return { ...env, ...ACCESSIBILITY_VARIABLES };
 }

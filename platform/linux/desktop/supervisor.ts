@@ -1,4 +1,5 @@
 /** The process that holds one private desktop up, and clears it away when its display, its bus or its record goes. */
+import { homedir } from "node:os";
 import { basename } from "node:path";
 import { Deadline } from "../../deadline.ts";
 import type { DesktopSettings } from "../../desktops.ts";
@@ -60,6 +61,8 @@ async function bringUp(order: Order, folder: DesktopFolder, essentials: Service[
     ...settings.shareHome ? {} : ownHome(folder.homePath),
     AGENT_DESKTOP_DESKTOP: name,
     AGENT_DESKTOP_HOME: order.stateRoot,
+    // Policy, pause and approvals stay where the person's are, whatever HOME is here.
+    AGENT_DESKTOP_USER_HOME: Deno.env.get("AGENT_DESKTOP_USER_HOME") ?? homedir(),
     [MEMBER_VARIABLE]: runtimeFolder,
   };
   for (const [variable, value] of Object.entries(env)) Deno.env.set(variable, value);
