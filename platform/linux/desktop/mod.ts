@@ -75,7 +75,7 @@ async function launch(folder: DesktopFolder, options: StartOptions, deadline: De
   const { command, args } = selfCommand(["__desktop", JSON.stringify(order)]);
   const supervisor = new Deno.Command(command, {
     args,
-    env: desktopEnv(baseEnv, { env: { [MEMBER_VARIABLE]: runtimeFolder } }),
+    env: desktopEnv(baseEnv, { env: { [MEMBER_VARIABLE]: runtimeFolder, DENO_NO_UPDATE_CHECK: "1" } }),
     clearEnv: true,
     cwd: "/",
     detached: true,
