@@ -8,6 +8,8 @@ export interface ProgramOptions {
   cwd?: string;
   /** Left out, the program has no standard input. */
   stdin?: string | Uint8Array;
+  /** Leaves standard input open, for the caller to write to `child.stdin`. */
+  keepStdin?: boolean;
 }
 
 export interface Outcome {
@@ -26,13 +28,14 @@ export class Program implements AsyncDisposable {
   stdout = "";
   stderr = "";
 
-  constructor(readonly command: readonly string[], { env, cwd, stdin }: ProgramOptions) {
-    const input = stdin === undefined ? "ignore" : "pipe";
+  constructor(readonly command: readonly string[], { env, cwd, stdin, keepStdin }: ProgramOptions) {
+    const input = stdin === undefined && !keepStdin ? "ignore" : "pipe";
     this.child = spawn(command[0]!, command.slice(1), { env, cwd, detached: true, stdio: [input, "pipe", "pipe"] });
     this.child.stdout?.setEncoding("utf8").on("data", (text: string) => this.stdout += text);
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => this.stderr += text);
     // A program may exit without reading its input, and its outcome then tells why.
-    this.child.stdin?.on("error", () => {}).end(stdin!);
+    this.child.stdin?.on("error", () => {});
+    if (stdin !== undefined) this.child.stdin?.end(stdin);
     this.exited = new Promise((resolve, reject) => this.child.on("exit", resolve).on("error", reject));
     this.#closed = new Promise((resolve) => this.child.on("close", resolve));
   }
