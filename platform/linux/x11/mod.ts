@@ -1,11 +1,12 @@
 import { DesktopError } from "../../errors.ts";
 import type { Host } from "../../platform.ts";
 import type { WindowSystem } from "../window_system.ts";
+import { createInput } from "./input.ts";
 import { Server } from "./server.ts";
 import { windowListOf } from "./window_list.ts";
 import { planWindowChange } from "./windows.ts";
 
-export function createX11(_host: Host): WindowSystem {
+export function createX11(host: Host): WindowSystem {
   const server = new Server();
   const absent = (): never => {
     throw new DesktopError("PLATFORM_NOT_SUPPORTED", "Not available on X11");
@@ -27,7 +28,7 @@ export function createX11(_host: Host): WindowSystem {
         await windowListOf(x).read();
         return windowListOf(x).watch(listener);
       }),
-    input: { knowsKey: absent, plan: absent, planHold: absent },
+    input: createInput(server, host),
     display: { monitors: absent, captureMonitor: absent, captureWindow: absent },
     clipboard: { get: absent, set: absent },
     diagnose: () => Promise.resolve([]),

@@ -1,6 +1,5 @@
 import type { Deadline } from "../../deadline.ts";
 import { DesktopError } from "../../errors.ts";
-import type { Point } from "../../geometry.ts";
 import type { AtomName } from "./bindings/atoms.ts";
 import type { XEvent } from "./bindings/events.ts";
 import {
@@ -70,7 +69,7 @@ export class WindowList {
     });
   }
 
-  async at(point: Point): Promise<XToplevel | undefined> {
+  async at(point: { x: number; y: number }): Promise<XToplevel | undefined> {
     return this.under(point, await this.read());
   }
 

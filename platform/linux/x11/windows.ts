@@ -8,6 +8,7 @@ import {
   ConfigureWindow,
   CurrentTime,
   EventMask,
+  None,
   SendEvent,
   SetInputFocus,
   StackMode,
@@ -25,7 +26,7 @@ import { windowListOf } from "./window_list.ts";
 const FROM_PAGER = 2;
 const STATIC_GRAVITY = 10;
 const MOVE_RESIZE_FLAGS = { x: 1 << 8, y: 1 << 9, width: 1 << 10, height: 1 << 11 };
-const MANAGER_REPLY_MS = 1000;
+export const MANAGER_REPLY_MS = 1000;
 
 export function windowNumber(window: WindowInfo): number {
   const number = Number(window.id.slice("w-".length));
@@ -75,8 +76,8 @@ export async function activate(x: Connection, window: number): Promise<void> {
   await tellManager(x, window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, time]);
 }
 
-export function restackAbove(x: Connection, window: number, sibling: number): Promise<void> {
-  return tellManager(x, window, "_NET_RESTACK_WINDOW", [FROM_PAGER, sibling, StackMode.Above]);
+export function raise(x: Connection, window: number): Promise<void> {
+  return tellManager(x, window, "_NET_RESTACK_WINDOW", [FROM_PAGER, None, StackMode.Above]);
 }
 
 async function changeManaged(

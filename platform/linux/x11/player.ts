@@ -1,0 +1,153 @@
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError } from "../../errors.ts";
+import type { Point } from "../../geometry.ts";
+import type { Button, Direction } from "../../input.ts";
+import type { Host } from "../../platform.ts";
+import type { Step } from "../keyboard/steps.ts";
+import { ChangeKeyboardMapping } from "./bindings/xproto.ts";
+import { type Connection, perConnection } from "./connection.ts";
+import type { Layout } from "./layout.ts";
+import { guard, undo } from "./undo.ts";
+
+export const BUTTONS: Readonly<Record<Button, number>> = { left: 1, middle: 2, right: 3 };
+const WHEEL_BUTTONS: Readonly<Record<Direction, number>> = { up: 4, down: 5, left: 6, right: 7 };
+
+/** Steps go out in runs of this many, between which a cancelled call stops. */
+const STEPS_PER_RUN = 16;
+/** An app's handler may block, and that must not hold up the call. */
+const CATCH_UP_MS = 1000;
+/** The longest double-click time and distance among the toolkits' defaults. */
+const DOUBLE_CLICK = { ms: 510, pixels: 8 };
+
+/** Where events go: to the real devices, or to one window. */
+export interface Sink {
+  move(at: Point): void;
+  button(number: number, down: boolean): void;
+  key(keycode: number, down: boolean): void;
+  /** Resolves once the server has taken all that came before. */
+  flush(): Promise<void>;
+  /** Whether the app that gets the events has read them in time. */
+  caughtUp(deadline: Deadline): Promise<boolean>;
+}
+
+const historyOf = perConnection(() => ({
+  lastClick: { x: 0, y: 0, time: -Infinity },
+  /** Deliveries to different apps may overlap, but there is one keymap to lend keycodes from. */
+  keyboardFree: Promise.resolve(),
+}));
+
+/** Waits for earlier users of the keymap. */
+export async function keyboardTurn(x: Connection): Promise<Disposable> {
+  const history = historyOf(x);
+  const earlier = history.keyboardFree;
+  let done = (): void => {};
+  history.keyboardFree = new Promise((resolve) => done = resolve);
+  await earlier;
+  return { [Symbol.dispose]: done };
+}
+
+export function keysymsIn(steps: readonly Step[]): number[] {
+  return [...new Set(steps.flatMap((step) => step.kind === "key" ? [step.keysym] : []))];
+}
+
+/** Sends steps to a sink. However it ends, what it pressed is released and the keymap is as it was. */
+export class Player {
+  private readonly lent = new Map<number, number>();
+  /** How many of our chords hold each keycode down. */
+  private readonly keysDown = new Map<number, number>();
+  private readonly buttonsDown = new Set<number>();
+
+  constructor(
+    private readonly x: Connection,
+    private readonly host: Host,
+    private readonly layout: Layout,
+    private readonly sink: Sink,
+  ) {}
+
+  async play(steps: readonly Step[], deadline: Deadline): Promise<void> {
+    const lacking = keysymsIn(steps).filter((keysym) => !this.layout.chord(keysym));
+    if (lacking.length > 0 && this.layout.spare.length === 0) throw noSpareKey();
+    const lentKeycodes = this.layout.spare.slice(0, lacking.length);
+    using _guard = lentKeycodes.length > 0 ? await guard(this.host, { lentKeycodes }) : undefined;
+    await this.keepClicksApart(steps, deadline);
+    try {
+      for (const [index, step] of steps.entries()) {
+        if (index % STEPS_PER_RUN === 0 || step.kind === "wait") await this.sink.flush();
+        if (step.kind === "wait") await deadline.sleep(step.ms);
+        deadline.throwIfExpired("sending input");
+        if (step.kind === "key" && !this.chord(step.keysym)) await this.lend(steps.slice(index), deadline);
+        this.perform(step);
+      }
+      await this.catchUp(deadline);
+    } finally {
+      for (const button of this.buttonsDown) this.sink.button(button, false);
+      for (const keycode of [...this.keysDown.keys()].reverse()) this.sink.key(keycode, false);
+      await Promise.all([this.sink.flush(), undo(this.x, { lentKeycodes })]);
+    }
+  }
+
+  private perform(step: Step): void {
+    if (step.kind === "move") this.sink.move(step.at);
+    if (step.kind === "button") this.button(BUTTONS[step.button], step.down);
+    if (step.kind === "notch") { for (const down of [true, false]) this.button(WHEEL_BUTTONS[step.direction], down); }
+    if (step.kind !== "key") return;
+    const chord = this.chord(step.keysym)!;
+    for (const keycode of step.down ? chord : chord.toReversed()) {
+      const holders = (this.keysDown.get(keycode) ?? 0) + (step.down ? 1 : -1);
+      if (holders > 0) this.keysDown.set(keycode, holders);
+      else this.keysDown.delete(keycode);
+      if (holders === Number(step.down)) this.sink.key(keycode, step.down);
+    }
+  }
+
+  private button(number: number, down: boolean): void {
+    this.buttonsDown[down ? "add" : "delete"](number);
+    this.sink.button(number, down);
+  }
+
+  private chord(keysym: number): readonly number[] | undefined {
+    const lent = this.lent.get(keysym);
+    return lent ? [lent] : this.layout.chord(keysym);
+  }
+
+  /** Puts the next keysyms that the layout lacks on its spare keycodes. */
+  private async lend(upcoming: readonly Step[], deadline: Deadline): Promise<void> {
+    if (this.lent.size > 0) await this.catchUp(deadline);
+    this.lent.clear();
+    const { spare } = this.layout;
+    const lacking = keysymsIn(upcoming).filter((keysym) => !this.layout.chord(keysym)).slice(0, spare.length);
+    for (const [index, keysym] of lacking.entries()) this.lent.set(keysym, spare[index]!);
+    // The same keysym on both levels keeps the server from making a lower-case and upper-case pair of it.
+    await this.x.sendAll([...this.lent].map(([keysym, keycode]) => ChangeKeyboardMapping(keycode, [keysym, keysym])));
+  }
+
+  /** An app looks a key up when it reads the event, so a lent keycode must keep its meaning until then. */
+  private async catchUp(deadline: Deadline): Promise<void> {
+    await this.sink.flush();
+    if (this.lent.size === 0) {
+      await this.sink.caughtUp(deadline.within(Math.min(CATCH_UP_MS, deadline.remainingMs / 2)));
+    } else if (!await this.sink.caughtUp(deadline)) throw deadline.error("waiting for the app to read the keys");
+  }
+
+  /** Calls follow one another fast enough for an app to take two separate clicks for a double click. */
+  private async keepClicksApart(steps: readonly Step[], deadline: Deadline): Promise<void> {
+    const at = steps.find((step) => step.kind === "move")?.at;
+    if (!at || !steps.some((step) => step.kind === "button")) return;
+    const history = historyOf(this.x);
+    const { x, y, time } = history.lastClick;
+    const left = time + DOUBLE_CLICK.ms - performance.now();
+    if (left > 0 && Math.max(Math.abs(at.x - x), Math.abs(at.y - y)) <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
+    history.lastClick = { ...at, time: performance.now() };
+  }
+}
+
+export function noSpareKey(): DesktopError {
+  return new DesktopError(
+    "ACTION_NOT_SUPPORTED",
+    "The keyboard layout lacks a key that is needed, and has none spare",
+    {
+      suggestion: "agent-desktop set-value REF TEXT",
+      delivery: "not_delivered",
+    },
+  );
+}
