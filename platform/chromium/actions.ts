@@ -1,0 +1,144 @@
+import type { Deadline } from "../deadline.ts";
+import { DesktopError, invalidArgs } from "../errors.ts";
+import type { Direction } from "../input.ts";
+import type { UiNode } from "../node.ts";
+import type { Plan } from "../plan.ts";
+import type { Intent } from "../tree.ts";
+import type { Control } from "./injected/types.ts";
+import { NOTCH_PIXELS } from "./input.ts";
+import { keyEvents, sendKeys, textEvents } from "./keys.ts";
+import { clickElement, notDelivered, untilDialog } from "./pointer.ts";
+import type { Owner } from "./world.ts";
+
+const CLICK_COUNTS = { click: 1, "double-click": 2, "triple-click": 3 } as const;
+const SCROLL_SIGNS: Record<Direction, [number, number]> = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
+
+export async function planIntent(
+  element: Owner,
+  node: UiNode,
+  intent: Intent,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
+  const { world, id } = element;
+  const control = await world.call(deadline, "control", id);
+  switch (intent.kind) {
+    case "click":
+    case "double-click":
+    case "triple-click": {
+      // These open a list, picker or file chooser of the browser's own, which grabs the keyboard.
+      const takesFocus = control === "file" || node.role === "colorwell" ||
+        (control === "select" && node.role === "combobox");
+      return { ...clickPlan(element, CLICK_COUNTS[intent.kind]), takesFocus };
+    }
+    case "right-click":
+      return {
+        label: "devtools.mouse",
+        takesFocus: true,
+        deliver: (within) => clickElement(element, "right", 1, within),
+      };
+    case "toggle":
+      return node.states.has("checkable") ? clickPlan(element) : undefined;
+    case "expand":
+    case "collapse":
+      return node.states.has("expandable") ? clickPlan(element) : undefined;
+    case "focus":
+      return scriptPlan("focus", (within) => needFocus(world.call(within, "focus", id)));
+    case "scroll-to":
+      return scriptPlan("scrollIntoView", (within) => world.call(within, "reveal", id));
+    case "scroll": {
+      const [left, top] = SCROLL_SIGNS[intent.direction].map((sign) => sign * intent.amount * NOTCH_PIXELS);
+      return scriptPlan("scrollBy", (within) => world.call(within, "scroll", id, left!, top!));
+    }
+    case "select-text":
+      return scriptPlan("setSelection", (within) => needFocus(world.call(within, "selectText", id, intent)));
+    case "type":
+      return node.states.has("editable") ? textPlan(element, control, intent.text, "focus") : undefined;
+    case "set-value":
+      if (node.states.has("editable")) return textPlan(element, control, intent.value, "selectText");
+      if (control !== "formatted") return undefined;
+      if (!await world.call(deadline, "accepts", id, intent.value)) {
+        throw invalidArgs(`The ${node.role} does not take the value ${JSON.stringify(intent.value)}`);
+      }
+      return scriptPlan("setValue", (within) => world.call(within, "assign", id, intent.value));
+    case "select":
+      return await selectPlan(element, node, control, intent.option, deadline);
+    case "press":
+      return undefined;
+  }
+}
+
+function clickPlan(element: Owner, count = 1): Plan {
+  return { label: "devtools.mouse", deliver: (deadline) => clickElement(element, "left", count, deadline) };
+}
+
+function scriptPlan(name: string, run: (deadline: Deadline) => Promise<unknown>): Plan {
+  return { label: `devtools.${name}`, deliver: (deadline) => untilDialog(run(deadline)) };
+}
+
+async function needFocus(took: Promise<boolean>): Promise<void> {
+  if (!await took) notDelivered(new DesktopError("ACTION_FAILED", "The element did not take the focus"));
+}
+
+function textPlan({ world, id }: Owner, control: Control, text: string, prepare: "focus" | "selectText"): Plan {
+  if (control === "line" && /[\r\n]/.test(text)) {
+    throw invalidArgs("This field holds one line, and the text has several");
+  }
+  return {
+    label: "devtools.insertText",
+    async deliver(deadline) {
+      await needFocus(world.call(deadline, prepare, id)).catch(notDelivered);
+      const { page, sessionId } = world;
+      if (text === "" && prepare === "selectText") {
+        await sendKeys(page, keyEvents({ modifiers: [], key: "forwarddelete" }), deadline, sessionId);
+      } else if (text.length === 1 && text >= " ") {
+        // Paced typing comes a character at a time, for pages that listen to keys.
+        await sendKeys(page, textEvents(text), deadline, sessionId);
+      } else await untilDialog(world.send("Input.insertText", { text }, deadline));
+    },
+  };
+}
+
+async function selectPlan(
+  element: Owner,
+  node: UiNode,
+  control: Control,
+  wanted: string,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
+  const { world, id } = element;
+  const fold = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
+  let labels: string[] = [];
+  const find = async (within: Deadline): Promise<number | undefined> => {
+    const options = await world.call(within, "options", id);
+    labels = options.map(({ label }) => label);
+    return (options.find(({ label }) => label === wanted) ?? options.find(({ label }) => fold(label) === fold(wanted)))
+      ?.id;
+  };
+  const missing = (): DesktopError =>
+    new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(wanted)}`, {
+      details: { options: labels.slice(0, 50) },
+    });
+
+  const option = await find(deadline);
+  if (option !== undefined) {
+    if (control !== "select") return clickPlan({ world, id: option });
+    return scriptPlan("selectOption", (within) => world.call(within, "choose", option));
+  }
+  if (control === "select" || labels.length > 0) throw missing();
+  if (node.role !== "combobox") return undefined;
+  // A page's own combo box has no options until it is opened. Its list is page content and grabs no keyboard.
+  return {
+    label: "devtools.mouse",
+    async deliver(within) {
+      if (!node.states.has("expanded")) await clickElement(element, "left", 1, within);
+      for (const patience = within.within(1500); !patience.expired; await patience.sleep(30)) {
+        const shown = await find(within);
+        if (shown === undefined) continue;
+        return await clickElement({ world, id: shown }, "left", 1, within).catch((thrown) => {
+          throw DesktopError.from(thrown).with({ delivery: "delivery_uncertain" });
+        });
+      }
+      throw missing().with({ delivery: "delivered_unverified" });
+    },
+  };
+}

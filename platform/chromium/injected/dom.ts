@@ -1,0 +1,126 @@
+import type { Box } from "./types.ts";
+
+export interface Dom {
+  idOf(node: Node): number;
+  /** Throws `gone` for a node that has left the document. */
+  nodeOf(id: number): Node;
+  /** The node, or a text's parent. */
+  elementOf(id: number): HTMLElement;
+  shadowOf(element: Element): ShadowRoot | undefined;
+  /** Records what the protocol found below a custom element. */
+  unseal(id: number, root?: ShadowRoot): void;
+  maybeSealed(element: Element): boolean;
+  /** Parents and children are those of the flat tree, as it is rendered. */
+  childrenOf(element: Element): Node[];
+  parentOf(node: Node): Element | null;
+  encloses(ancestor: Node, node: Node | null): boolean;
+  /** The elements that an attribute such as `aria-labelledby` names. */
+  related(element: Element, attribute: string): Element[];
+  focused(): Element | null;
+  at(x: number, y: number): Element | null;
+  boxOf(nodes: readonly Node[]): Box;
+  contentBox(element: Element): Box;
+  /** Resolves at the next sign of a change. */
+  nextChange(): Promise<void>;
+}
+
+export function createDom(): Dom {
+  const ids = new WeakMap<Node, number>();
+  const nodes = new Map<number, WeakRef<Node>>();
+  const collected = new FinalizationRegistry<number>((id) => nodes.delete(id));
+  const unsealed = new WeakMap<Node, ShadowRoot | undefined>();
+  const range = document.createRange();
+  let lastId = 0;
+  let change: Promise<void> | undefined;
+  const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
+
+  const dom: Dom = {
+    idOf(node) {
+      let id = ids.get(node);
+      if (id === undefined) {
+        ids.set(node, id = ++lastId);
+        nodes.set(id, new WeakRef(node));
+        collected.register(node, id);
+      }
+      return id;
+    },
+    nodeOf(id) {
+      const node = nodes.get(id)?.deref();
+      if (!node?.isConnected) throw "gone";
+      return node;
+    },
+    elementOf(id) {
+      const node = dom.nodeOf(id);
+      return isElement(node) ? node : (dom.parentOf(node) ?? document.body ?? document.documentElement) as HTMLElement;
+    },
+    shadowOf: (element) => element.shadowRoot ?? unsealed.get(element),
+    unseal: (id, root) => void unsealed.set(dom.nodeOf(id), root),
+    maybeSealed: (element) =>
+      element.localName.includes("-") && !element.shadowRoot && !element.firstElementChild && !unsealed.has(element),
+    childrenOf(element) {
+      const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+      if (assigned.length > 0) return assigned;
+      const children: Node[] = [];
+      for (let child = (dom.shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
+        children.push(child);
+      }
+      return children;
+    },
+    parentOf(node) {
+      const parent = (node as Element).assignedSlot ?? node.parentNode;
+      return parent instanceof ShadowRoot ? parent.host : parent && isElement(parent) ? parent : null;
+    },
+    encloses(ancestor, node) {
+      while (node && node !== ancestor) node = dom.parentOf(node);
+      return node !== null;
+    },
+    related(element, attribute) {
+      const named = element.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
+      return named.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
+    },
+    focused() {
+      let element = document.activeElement;
+      for (let inner; element && (inner = dom.shadowOf(element)?.activeElement);) element = inner;
+      return element;
+    },
+    at(x, y) {
+      let element = document.elementFromPoint(x, y);
+      for (let inner; element && (inner = dom.shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;) {
+        element = inner;
+      }
+      return element;
+    },
+    boxOf(run) {
+      const first = run[0]!;
+      if (!isElement(first)) {
+        range.selectNodeContents(first);
+        for (const node of run.slice(1)) if (range.comparePoint(node, 0) >= 0) range.setEndAfter(node);
+      }
+      const { x, y, width, height } = (isElement(first) ? first : range).getBoundingClientRect();
+      return [Math.round(x), Math.round(y), Math.round(width), Math.round(height)];
+    },
+    contentBox(element) {
+      const { x, y } = element.getBoundingClientRect();
+      const style = getComputedStyle(element);
+      const [left, top] = [parseFloat(style.paddingLeft) || 0, parseFloat(style.paddingTop) || 0];
+      const { clientLeft, clientTop, clientWidth, clientHeight } = element;
+      return [x + clientLeft + left, y + clientTop + top, clientWidth - left, clientHeight - top];
+    },
+    nextChange: () =>
+      change ??= new Promise((resolve) => {
+        const listening = new AbortController();
+        const observer = new MutationObserver(changed);
+        function changed(): void {
+          observer.disconnect();
+          listening.abort();
+          // A page that changes without pause must not flood the connection.
+          setTimeout(() => resolve(change = undefined), 8);
+        }
+        observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+        for (const type of ["input", "change", "scroll", "focusin", "toggle", "transitionend"]) {
+          addEventListener(type, changed, { capture: true, passive: true, signal: listening.signal });
+        }
+      }),
+  };
+  return dom;
+}

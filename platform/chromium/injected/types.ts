@@ -1,0 +1,60 @@
+/// <reference lib="dom" />
+/**
+ * This folder runs inside pages, in an isolated world that the page's scripts cannot see or alter. Its functions get
+ * there as source text (see `source.ts`), so each may use its arguments and the DOM, and import nothing but types.
+ */
+import type { ActionName, Role, State, Trait } from "../../roles.ts";
+
+/** Left, top, width and height, in CSS pixels from the corner of the frame's viewport. */
+export type Box = [number, number, number, number];
+
+export interface PageNode {
+  id: number;
+  role: Role;
+  name: string;
+  box: Box;
+  states?: (State | Trait)[];
+  actions?: ActionName[];
+  value?: string;
+  description?: string;
+  domId?: string;
+  hint?: string;
+  url?: string;
+  /** A frame's element, whose document is read separately. This is where that document lies. */
+  frame?: Box;
+  children?: PageNode[];
+  omitted?: number;
+  cut?: boolean;
+}
+
+export interface PageReadRequest {
+  root?: number;
+  extent: "node" | "visible" | "all";
+  maxNodes: number;
+  budgetMs: number;
+  /** The part of the viewport that the enclosing frames leave in view. */
+  clip?: Box;
+}
+
+export interface PageRead {
+  root: PageNode;
+  count: number;
+  complete: boolean;
+  /** Custom elements that may hide a closed shadow root, which only the protocol can open. */
+  sealed: number[];
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+  pixelRatio: number;
+}
+
+/** Where a click reaches an element, or why none does. */
+export type Aim =
+  | { kind: "point"; x: number; y: number }
+  | { kind: "covered"; role: string; name: string }
+  | { kind: "unpainted" };
+
+/** What decides how an element is operated. */
+export type Control = "line" | "lines" | "formatted" | "select" | "file" | "other";

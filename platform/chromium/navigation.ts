@@ -1,0 +1,33 @@
+import type { Visit } from "../browser.ts";
+import type { Deadline } from "../deadline.ts";
+import { DesktopError, ignoring } from "../errors.ts";
+import { isDialogOpen, type Page } from "./page.ts";
+import { whenGone } from "./reading.ts";
+
+export async function navigate(page: Page, url: string, deadline: Deadline): Promise<Omit<Visit, "tab">> {
+  // Time is kept back for reporting on a page that never finishes.
+  const patience = deadline.within(deadline.remainingMs * 0.8);
+  page.crashed = false;
+  try {
+    const { errorText, isDownload } = await page.send<{ errorText?: string; isDownload?: boolean }>(
+      "Page.navigate",
+      { url },
+      patience,
+    );
+    if (isDownload) return { loaded: false, warning: "The address is a download, so the tab stays where it was" };
+    // An error status with an empty body is still the server's answer.
+    if (errorText && errorText !== "net::ERR_HTTP_RESPONSE_CODE_FAILURE") {
+      throw new DesktopError("ACTION_FAILED", `The page did not load: ${errorText}`, {
+        details: { kind: "navigation_failed" },
+        delivery: "delivered_unverified",
+      });
+    }
+    if (!await page.loaded(patience)) return { loaded: false };
+    const httpStatus = await page.world(patience).then((world) => world.call(patience, "httpStatus"))
+      .catch(whenGone(undefined));
+    return { loaded: true, httpStatus };
+  } catch (thrown) {
+    if (!isDialogOpen(thrown)) ignoring("TIMEOUT")(thrown);
+    return { loaded: false };
+  }
+}
