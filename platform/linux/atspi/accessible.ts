@@ -1,0 +1,129 @@
+import type { Deadline } from "../../deadline.ts";
+import type { Rect } from "../../geometry.ts";
+import { isDBusError, type MethodCall, PROPERTIES, type Properties, type Variant } from "../dbus/mod.ts";
+import type { App } from "./app.ts";
+import { COORD_TYPE, NULL_PATH, type Reference, type StateBits } from "./bindings/constants.ts";
+
+// deno-fmt-ignore
+export type Interface =
+  | "Accessible" | "Action" | "Application" | "Cache" | "Collection" | "Component" | "EditableText" | "Hyperlink"
+  | "Hypertext" | "Document" | "Selection" | "Table" | "Text" | "Value";
+
+export type Method = `${Interface}.${string}`;
+
+/** For `.catch()`: undefined where the app refuses or the element is gone. Running out of time is thrown on. */
+export function refused(thrown: unknown): undefined {
+  if (!isDBusError(thrown)) throw thrown;
+  return undefined;
+}
+
+/** No screen is this far away: toolkits put what has no place at the most negative integer. */
+const NOWHERE = -(2 ** 30);
+
+/** One remote object. Every method is a fresh call, and calls that are started together are pipelined. */
+export class Accessible {
+  constructor(readonly app: App, readonly path: string) {}
+
+  get key(): string {
+    return this.app.busName + this.path;
+  }
+
+  request(method: Method, signature?: string, args?: readonly unknown[], returns?: string): MethodCall {
+    const dot = method.indexOf(".");
+    return {
+      destination: this.app.busName,
+      path: this.path,
+      interface: `org.a11y.atspi.${method.slice(0, dot)}`,
+      member: method.slice(dot + 1),
+      signature,
+      args,
+      returns,
+    };
+  }
+
+  /** The reply's only value, whose signature is `returns`. */
+  async get<T>(
+    method: Method,
+    returns: string,
+    deadline: Deadline,
+    signature?: string,
+    ...args: unknown[]
+  ): Promise<T> {
+    return (await this.app.connection.call<[T]>(this.request(method, signature, args, returns), deadline))[0];
+  }
+
+  async property<T>(name: Method, deadline: Deadline): Promise<T> {
+    const { interface: owner, member } = this.request(name);
+    return (await this.properties<Variant<T>>("Get", "v", [owner, member], deadline)).value;
+  }
+
+  allProperties(owner: Interface, deadline: Deadline): Promise<Properties> {
+    return this.properties("GetAll", "a{sv}", [`org.a11y.atspi.${owner}`], deadline);
+  }
+
+  /** The object that a method's reply refers to. */
+  async follow(
+    method: Method,
+    deadline: Deadline,
+    signature?: string,
+    ...args: unknown[]
+  ): Promise<Accessible | undefined> {
+    return this.resolve(await this.get<Reference>(method, "(so)", deadline, signature, ...args));
+  }
+
+  resolve([busName, path]: Reference): Accessible | undefined {
+    return path === NULL_PATH ? undefined : new Accessible(this.app.neighbour(busName), path);
+  }
+
+  resolveAll(references: readonly Reference[]): Accessible[] {
+    return references.flatMap((reference) => this.resolve(reference) ?? []);
+  }
+
+  name(deadline: Deadline): Promise<string> {
+    return this.property("Accessible.Name", deadline);
+  }
+
+  role(deadline: Deadline): Promise<number> {
+    return this.get("Accessible.GetRole", "u", deadline);
+  }
+
+  states(deadline: Deadline): Promise<StateBits> {
+    return this.get("Accessible.GetState", "au", deadline);
+  }
+
+  /** Never call it on what manages its descendants: a spreadsheet has two billion. */
+  async children(deadline: Deadline): Promise<Accessible[]> {
+    return this.resolveAll(await this.get("Accessible.GetChildren", "a(so)", deadline));
+  }
+
+  attributes(deadline: Deadline): Promise<Map<string, string>> {
+    return this.get("Accessible.GetAttributes", "a{ss}", deadline);
+  }
+
+  interfaces(deadline: Deadline): Promise<string[]> {
+    return this.get("Accessible.GetInterfaces", "as", deadline);
+  }
+
+  /** In the toolkit's own units and from its own origin. Undefined when it has no place. */
+  async extents(deadline: Deadline): Promise<Rect<"window"> | undefined> {
+    const [x, y, width, height] = await this
+      .get<[number, number, number, number]>("Component.GetExtents", "(iiii)", deadline, "u", this.coordinateType)
+      .catch(refused) ?? [0, 0, -1, -1];
+    return width < 0 || x < NOWHERE ? undefined : { space: "window", x, y, width, height };
+  }
+
+  get coordinateType(): number {
+    return COORD_TYPE[this.app.quirks.coordinates];
+  }
+
+  private async properties<T>(member: string, returns: string, args: string[], deadline: Deadline): Promise<T> {
+    const { app, path } = this;
+    const signature = "s".repeat(args.length);
+    const request = { destination: app.busName, path, interface: PROPERTIES, member, signature, args, returns };
+    return (await app.connection.call<[T]>(request, deadline))[0];
+  }
+}
+
+export function implementsInterface(interfaces: readonly string[], name: Interface): boolean {
+  return interfaces.includes(`org.a11y.atspi.${name}`);
+}

@@ -1,0 +1,135 @@
+import type { Deadline } from "../../deadline.ts";
+import type { Combo } from "../../input.ts";
+import { flatten, type UiNode } from "../../node.ts";
+import type { Plan } from "../../plan.ts";
+import type { Intent } from "../../tree.ts";
+import type { WindowInfo } from "../../windows.ts";
+import { refused } from "./accessible.ts";
+import { callPlan, namedAction } from "./actions_calls.ts";
+import { planScroll, planScrollTo } from "./actions_scroll.ts";
+import { planSelect, planSelectItem } from "./actions_select.ts";
+import { planSelectText, planSetValue, planType } from "./actions_text.ts";
+import { ROLE } from "./bindings/constants.ts";
+import { elementOf } from "./element.ts";
+import { comboText } from "./shortcuts.ts";
+
+/** Action names in lower case, best first. */
+// deno-fmt-ignore
+const CLICKS = [
+  "click", "press", "toggle", "jump", "check", "uncheck", "select", "switch", "open", "close", "expand", "collapse",
+  "showmenu", "activate", "dodefault", "clickancestor", "click ancestor",
+];
+const TOGGLES = ["toggle", "check", "uncheck", "click", "press", "select", "activate"];
+const EXPANSIONS = ["expand or contract", "expand", "collapse", "listitem.toggle-expand"];
+const CONTEXT_MENUS = ["showcontextmenu", "menu", "menu.popup"];
+const MAX_MENU_NODES = 20_000;
+
+export function planIntent(
+  window: WindowInfo,
+  node: UiNode,
+  intent: Intent,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
+  switch (intent.kind) {
+    case "click":
+      return planClick(node, deadline);
+    case "double-click":
+      return planActivateItem(node, deadline);
+    case "triple-click":
+      return Promise.resolve(undefined);
+    case "right-click":
+      return opening(namedAction(elementOf(node), CONTEXT_MENUS, deadline));
+    case "focus":
+      return planFocus(node, deadline);
+    case "toggle":
+      return isItem(node) && !elementOf(node).quirks.bridge
+        ? Promise.resolve(undefined)
+        : namedAction(elementOf(node), TOGGLES, deadline);
+    case "expand":
+    case "collapse":
+      return planExpansion(node, deadline);
+    case "scroll-to":
+      return planScrollTo(window, node, deadline);
+    case "scroll":
+      return planScroll(window, node, intent.direction, intent.amount, deadline);
+    case "type":
+      return planType(node, intent.text, deadline);
+    case "set-value":
+      return planSetValue(node, intent.value, deadline);
+    case "select":
+      return planSelect(window, node, intent.option, deadline);
+    case "select-text":
+      return planSelectText(node, intent.start, intent.end, deadline);
+    case "press":
+      return planPress(window, node, intent.combo, deadline);
+  }
+}
+
+/** A popup grabs the keyboard. */
+async function opening(planning: Promise<Plan | undefined>): Promise<Plan | undefined> {
+  const plan = await planning;
+  return plan && { ...plan, takesFocus: true };
+}
+
+function isItem(node: UiNode): boolean {
+  return !elementOf(node).quirks.web && ["cell", "row", "option", "treeitem"].includes(node.role);
+}
+
+async function planClick(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  const { web, rawWidgets } = element.quirks;
+  // A field's own action is what Enter does.
+  if (node.role === "textfield" || node.role === "incrementor") return await planFocus(node, deadline);
+  if (!web && (isItem(node) || node.role === "tab")) {
+    const toggle = node.states.has("checkable") ? await namedAction(element, ["toggle"], deadline) : undefined;
+    const plan = toggle ?? await planSelectItem(node, deadline);
+    if (plan || node.role === "row") return plan;
+  }
+  let plan = await namedAction(element, CLICKS, deadline);
+  if (!plan && rawWidgets && node.states.has("haspopup")) {
+    const [inner] = await element.accessible.children(deadline);
+    plan = inner && await namedAction(inner, CLICKS, deadline);
+  }
+  const inMenuBar = element.parent?.role === ROLE.MENU_BAR;
+  const opensPopup = node.role === "combobox" || (!web && (node.states.has("haspopup") || inMenuBar));
+  return plan && opensPopup ? { ...plan, takesFocus: true } : plan;
+}
+
+async function planActivateItem(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  return isItem(node) ? await namedAction(elementOf(node), ["activate"], deadline) : undefined;
+}
+
+async function planExpansion(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const plan = await namedAction(elementOf(node), EXPANSIONS, deadline);
+  return plan ?? (isItem(node) ? undefined : await planClick(node, deadline));
+}
+
+async function planFocus(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  const { grabFocus } = element.quirks;
+  if (grabFocus === "none") return await opening(namedAction(element, ["setfocus"], deadline));
+  return { ...callPlan(await element.live(deadline), "Component.GrabFocus"), takesFocus: grabFocus === "activates" };
+}
+
+async function planPress(
+  window: WindowInfo,
+  node: UiNode,
+  combo: Combo,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  const { provider, quirks } = element;
+  // Real keys also reach what a page or a widget does with them before the menu gets them.
+  if (quirks.honours.has("keys")) return undefined;
+  const keys = comboText(combo);
+  if (keys === "return" && node.role === "textfield" && !node.states.has("multiline")) {
+    return await namedAction(element, ["activate"], deadline);
+  }
+  if (keys === "return" && node.states.has("multiline")) return await planType(node, "\n", deadline);
+  if ((keys === "return" || keys === "space") && node.role === "button") return await planClick(node, deadline);
+  const { root } = await provider.read(window, { extent: "all", maxNodes: MAX_MENU_NODES }, deadline);
+  const items = flatten(root).filter(({ role, states }) => role === "menuitem" && !states.has("disabled"));
+  await provider.fill(window, items, ["shortcut"], deadline).catch(refused);
+  const item = items.find(({ shortcut }) => shortcut === keys);
+  return item && await namedAction(elementOf(item), CLICKS, deadline);
+}

@@ -1,0 +1,58 @@
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError } from "../../errors.ts";
+import { flatten, type UiNode } from "../../node.ts";
+import type { Plan } from "../../plan.ts";
+import type { WindowInfo } from "../../windows.ts";
+import { callPlan, namedAction } from "./actions_calls.ts";
+import { ROLE } from "./bindings/constants.ts";
+import { elementOf } from "./element.ts";
+
+const OPTION_ROLES = ["option", "menuitem", "tab", "treeitem", "radiobutton", "row", "cell"];
+const MAX_OPTION_NODES = 20_000;
+const OPTIONS_SHOWN = 20;
+
+/** Makes an entry of a list, table or tab strip the selected one, as a click on it would. */
+export async function planSelectItem(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  const { parent, cell, quirks } = element;
+  const object = await element.live(deadline);
+  if (cell?.fleeting) return callPlan(object, "Component.GrabFocus");
+  if (quirks.web || !parent) {
+    return await namedAction(element, ["select", "click", "switch", "check", "dodefault"], deadline);
+  }
+  const index = await object.get<number>("Accessible.GetIndexInParent", "i", deadline);
+  if (cell && quirks.bridge) {
+    const row = await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
+    return callPlan(parent.accessible, "Table.AddRowSelection", "i", row);
+  }
+  const owner = parent.parent?.role === ROLE.COMBO_BOX ? parent.parent : parent;
+  const selectable = node.states.has("selectable") && node.role !== "menuitem";
+  if (selectable && index >= 0 && await owner.implements("Selection", deadline)) {
+    return callPlan(owner.accessible, "Selection.SelectChild", "i", index);
+  }
+  return await namedAction(element, ["click", "press", "toggle"], deadline);
+}
+
+export async function planSelect(
+  window: WindowInfo,
+  node: UiNode,
+  wanted: string,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
+  const { handle } = node;
+  const { root } = await handle.provider.read(
+    window,
+    { root: handle, extent: "all", maxNodes: MAX_OPTION_NODES },
+    deadline,
+  );
+  const textOf = (option: UiNode): string => option.name || (flatten(option).find(({ name }) => name)?.name ?? "");
+  const options = flatten(root).slice(1).filter(({ role }) => OPTION_ROLES.includes(role));
+  // GTK 4 makes a combo box's options only when it opens.
+  if (options.length === 0) return undefined;
+  const option = options.find((each) => textOf(each) === wanted) ??
+    options.find((each) => textOf(each).toLowerCase() === wanted.trim().toLowerCase());
+  if (option) return await planSelectItem(option, deadline);
+  throw new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(wanted)}`, {
+    details: { kind: "option_absent", options: [...new Set(options.map(textOf))].slice(0, OPTIONS_SHOWN) },
+  });
+}

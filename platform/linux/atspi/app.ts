@@ -1,0 +1,94 @@
+import { Deadline } from "../../deadline.ts";
+import { Connection, type MethodCall } from "../dbus/mod.ts";
+import { Accessible, refused } from "./accessible.ts";
+import { ROOT_PATH } from "./bindings/constants.ts";
+import { quirksOf, UNKNOWN_TOOLKIT } from "./quirks.ts";
+
+/** How long a question that no caller is waiting for any more stays open. */
+const BACKGROUND_MS = 120_000;
+
+/** One connection to the accessibility bus that serves a tree. A process may have several. */
+export class App {
+  readonly root = new Accessible(this, ROOT_PATH);
+  /** Both are known once `introduced` has resolved. */
+  name: string | undefined;
+  quirks = UNKNOWN_TOOLKIT;
+  /** How many elements its cache held, and how many a visible read found, when last seen. They choose how to read. */
+  readonly sizes: { cached?: number; visible?: number } = {};
+  /** Paths of fields that were seen to hide their characters. */
+  readonly secrets = new Set<string>();
+  private introduction: Promise<void> | undefined;
+  private socketAddress: string | undefined;
+  private socket: Connection | undefined;
+  private connecting: Promise<void> | undefined;
+  private readonly spareSockets: Connection[] = [];
+  private readonly embedded = new Map<string, App>();
+
+  constructor(readonly bus: Connection, readonly busName: string, readonly pid: number) {}
+
+  get connection(): Connection {
+    return this.socket?.open ? this.socket : this.bus;
+  }
+
+  /** The app that serves a reference found in this one's tree: another process may be embedded in it. */
+  neighbour(busName: string): App {
+    if (busName === this.busName || busName === "") return this;
+    if (!this.embedded.has(busName)) this.embedded.set(busName, new App(this.bus, busName, this.pid));
+    return this.embedded.get(busName)!;
+  }
+
+  /** Asks once for its name and toolkit. It never rejects, and a frozen app leaves it pending. */
+  introduced(): Promise<void> {
+    const deadline = Deadline.after(BACKGROUND_MS);
+    return this.introduction ??= Promise.all([
+      this.root.name(deadline),
+      this.root.property<string>("Application.ToolkitName", deadline).catch(refused),
+    ]).then(([name, toolkit]) => {
+      this.name = name;
+      this.quirks = quirksOf(toolkit ?? "", name);
+    }, () => this.introduction = undefined);
+  }
+
+  /** Learns the toolkit and opens the app's own socket, which is faster than the bus and turns its cache on. */
+  async prepare(deadline: Deadline): Promise<void> {
+    if (this.name === undefined) await deadline.race(this.introduced(), "waiting for the app");
+    if (!this.quirks.bridge || this.socket) return;
+    this.connecting ??= this.connect(Deadline.after(BACKGROUND_MS)).catch(() => {});
+    await deadline.race(this.connecting, "waiting for the app");
+  }
+
+  /**
+   * Makes a call that may run the app's own handler, and gives its reply, or undefined when the handler has been
+   * entered and has not returned: it runs a modal dialog. atk-bridge then serves nothing more on that connection,
+   * so such calls get a socket that reads do not use.
+   */
+  async invoke(request: MethodCall, deadline: Deadline): Promise<unknown[] | undefined> {
+    const spare = this.socketAddress
+      ? this.spareSockets.pop() ?? await Connection.toPeer(this.socketAddress, deadline)
+      : undefined;
+    const connection = spare ?? this.bus;
+    const reply = connection.call(request, deadline);
+    // Calls are served in order, so an answer to this one shows that the first has been taken.
+    const served = connection.call(this.root.request("Accessible.GetRole"), Deadline.after(BACKGROUND_MS));
+    if (spare) served.then(() => this.spareSockets.push(spare), () => spare.close());
+    return await Promise.race([reply, served.then(() => undefined, () => reply)]);
+  }
+
+  close(): void {
+    for (const socket of [this.socket, ...this.spareSockets.splice(0)]) socket?.close();
+  }
+
+  private async connect(deadline: Deadline): Promise<void> {
+    const address = await this.root.get<string>("Application.GetApplicationBusAddress", "s", deadline);
+    const socket = await Connection.toPeer(address, deadline);
+    void this.bus.closed.then(() => socket.close());
+    try {
+      await socket.call(this.root.request("Accessible.GetRole"), deadline);
+    } catch (error) {
+      socket.close();
+      throw error;
+    }
+    this.socket = socket;
+    this.socketAddress = address;
+  }
+}

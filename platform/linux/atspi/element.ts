@@ -1,0 +1,77 @@
+import type { Deadline } from "../../deadline.ts";
+import { elementGone } from "../../errors.ts";
+import type { Handle, UiNode } from "../../node.ts";
+import type { TreeProvider } from "../../tree.ts";
+import { type Accessible, implementsInterface, type Interface, refused } from "./accessible.ts";
+import type { Quirks } from "./quirks.ts";
+
+/** A node that stands for no object of its own. */
+export type Part =
+  /** A table row, whose object is its first cell. */
+  | { kind: "row" }
+  /** A run of its object's text, between these offsets. */
+  | { kind: "text"; index: number; start: number; end: number };
+
+export interface CellPlace {
+  row: number;
+  column: number;
+  /** A spreadsheet makes a new object for each look at a cell and soon drops it, so the place is its identity. */
+  fleeting: boolean;
+}
+
+/** The handle of an AT-SPI node. It holds nothing in the app, so it needs no releasing. */
+export class Element implements Handle {
+  readonly key: string;
+  interfaces: readonly string[] | undefined;
+
+  constructor(
+    readonly provider: TreeProvider,
+    private readonly object: Accessible,
+    /** A `ROLE`. */
+    readonly role: number,
+    /** As it was when this was read. A cell's parent is its table. */
+    readonly parent: Element | undefined,
+    readonly cell?: CellPlace,
+    readonly part?: Part,
+  ) {
+    const base = cell?.fleeting && parent ? `${parent.key}#${cell.row},${cell.column}` : object.key;
+    this.key = part ? `${base}#${part.kind}${part.kind === "text" ? part.index : ""}` : base;
+  }
+
+  get quirks(): Quirks {
+    return this.object.app.quirks;
+  }
+
+  /** The object as it was read. Use `live` unless that was a moment ago. */
+  get accessible(): Accessible {
+    return this.object;
+  }
+
+  async live(deadline: Deadline): Promise<Accessible> {
+    if (!this.cell?.fleeting || !this.parent) return this.object;
+    const { row, column } = this.cell;
+    const cell = await this.parent.object.follow("Table.GetAccessibleAt", deadline, "ii", row, column);
+    if (!cell) throw elementGone("its table no longer has that cell");
+    return cell;
+  }
+
+  async implements(name: Interface, deadline: Deadline): Promise<boolean> {
+    this.interfaces ??= await (await this.live(deadline)).interfaces(deadline).catch(refused);
+    return implementsInterface(this.interfaces ?? [], name);
+  }
+
+  /** Nearest first. */
+  ancestors(): Element[] {
+    const ancestors: Element[] = [];
+    for (let next = this.parent; next; next = next.parent) ancestors.push(next);
+    return ancestors;
+  }
+
+  withPart(part: Part | undefined): Element {
+    return new Element(this.provider, this.object, this.role, this.parent, this.cell, part);
+  }
+}
+
+export function elementOf(node: UiNode): Element {
+  return node.handle as Element;
+}

@@ -1,0 +1,74 @@
+import type { Deadline } from "../../deadline.ts";
+import { flatten, type UiNode } from "../../node.ts";
+import type { Role } from "../../roles.ts";
+import { type Accessible, refused } from "./accessible.ts";
+import { EMBEDDED_OBJECT, type Reference, RELATION_LABELLED_BY } from "./bindings/constants.ts";
+import { elementOf } from "./element.ts";
+import type { Quirks } from "./quirks.ts";
+
+const roles = (...names: Role[]): ReadonlySet<Role> => new Set(names);
+
+/** Named by a label beside them. */
+export const LABELLED = roles("textfield", "combobox", "slider", "incrementor", "listbox", "switch", "progressbar");
+/** Named by the text that they hold. */
+export const CAPTIONED = roles("button", "checkbox", "radiobutton", "menuitem", "menubutton", "tab", "link", "cell");
+
+const TOOLKIT_CLASS = /^(Gtk|Adw|Hdy)[A-Z]\w+$/;
+const ANY_CLASS = /^([A-Z][a-z0-9]+){2,}$/;
+
+export function cleanName(name: string, role: Role, quirks: Quirks): string {
+  const text = name.replaceAll(EMBEDDED_OBJECT, "").trim();
+  if (!quirks.rawWidgets || role === "statictext") return text;
+  const container = role === "group" || role === "scrollarea" || role === "image";
+  if ((container ? ANY_CLASS : TOOLKIT_CLASS).test(text)) return "";
+  const half = text.slice(0, text.length >> 1);
+  return text === `${half} ${half}` ? half : text;
+}
+
+/** The text of the label that the app tied to it. */
+export async function labelOf(object: Accessible, deadline: Deadline): Promise<string> {
+  const relations = await object.get<[number, Reference[]][]>("Accessible.GetRelationSet", "a(ua(so))", deadline)
+    .catch(refused);
+  const labels = object.resolveAll(relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1] ?? []);
+  const names = await Promise.all(labels.map((label) => label.name(deadline).catch(refused)));
+  return names.map((name) => cleanName(name ?? "", "group", object.app.quirks)).join(" ").trim();
+}
+
+/** Whether the node only draws part of the control around it. */
+function isDecoration(node: UiNode): boolean {
+  const plain = node.role === "statictext" || node.role === "group" || node.role === "image" ||
+    (node.role === "cell" && !node.states.has("checkable"));
+  return plain && node.children.every(isDecoration);
+}
+
+function textsIn(nodes: readonly UiNode[]): string[] {
+  return nodes.flatMap(flatten)
+    .filter(({ role, name }) => name !== "" && (role === "statictext" || role === "cell"))
+    .map(({ name }) => name);
+}
+
+/** Names a control after the labels inside it where it has no name, and drops those that then only repeat it. */
+export function absorbCaption(node: UiNode): void {
+  const { rawWidgets, web } = elementOf(node).quirks;
+  if (rawWidgets) absorbInnerButton(node);
+  if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
+  if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node.children)[0] ?? "";
+  const decoration = node.children.filter(isDecoration);
+  const texts = textsIn(decoration);
+  if (!web) node.name ||= texts.join(" ");
+  if (texts.every((text) => node.name.includes(text))) {
+    node.children = node.children.filter((child) => !decoration.includes(child));
+  }
+}
+
+/** GTK 4 builds menu buttons and combo boxes around a toggle button, which shows their caption or their choice. */
+function absorbInnerButton(node: UiNode): void {
+  if (node.role !== "button" && node.role !== "menubutton" && node.role !== "combobox") return;
+  const [first] = node.children;
+  const inner = first?.role === "group" && node.role === "combobox" ? first.children.at(-1) : first;
+  if (!first || inner?.role !== "button") return;
+  if (node.role === "combobox") node.value = inner.name;
+  else node.name ||= inner.name;
+  node.states = new Set([...node.states, "haspopup"]);
+  node.children = [...(inner === first ? [] : first.children.slice(0, -1)), ...node.children.slice(1)];
+}

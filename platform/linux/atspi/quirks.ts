@@ -1,0 +1,123 @@
+import type { GestureKind } from "../../input.ts";
+import type { Habits } from "../../tree.ts";
+
+/** How one toolkit's AT-SPI differs from the others'. Nothing outside this file asks which toolkit it is. */
+export interface Quirks extends Habits {
+  /** What `Cache.GetItems` can be trusted for. With `fields`, it also holds elements that have left the tree. */
+  cache: "structure" | "fields" | "none";
+  /** It uses atk-bridge, so it has a socket of its own and `Collection`. */
+  bridge: boolean;
+  /** `Properties.GetAll` is safe to call. */
+  getAll: boolean;
+  /** SHOWING is off for whatever is scrolled out of view or on another page. Otherwise bounds must tell. */
+  tracksShowing: boolean;
+  /** The coordinate type whose answers are right. */
+  coordinates: "screen" | "window";
+  /** A browser engine: every element claims most interfaces, and `EditableText` does nothing. */
+  web: boolean;
+  /** Plain text has no elements of its own, and is found in its container's `Text`. */
+  inlineText: boolean;
+  /** It builds its tree only after a client has asked for attributes. */
+  sleeps: boolean;
+  /** It exposes each widget's inner parts, names unlabelled ones after their class, and repeats labels in names. */
+  rawWidgets: boolean;
+  /** A field with hidden characters has the plain text role, and gives its content in clear. */
+  unmarkedSecrets: boolean;
+  /** A combo box is named after its choice, whatever its label says. */
+  comboNamedByChoice: boolean;
+  /** Every element has `Action`, so having it says nothing. */
+  actionOnEverything: boolean;
+  /** What text offsets count. */
+  offsets: "code-points" | "utf-16";
+  /** What the length passed to `InsertText` counts. */
+  insertLength: "utf-8" | "utf-16";
+  /** What `GrabFocus` does: focus within the window, activate the window too, or nothing. */
+  grabFocus: "within" | "activates" | "none";
+}
+
+const gestures = (...kinds: GestureKind[]): ReadonlySet<GestureKind> => new Set(kinds);
+
+const CAUTIOUS: Quirks = {
+  toolkit: "unknown",
+  clickDelayMs: 100,
+  honours: gestures(),
+  reportsChanges: false,
+  cache: "none",
+  bridge: false,
+  getAll: false,
+  tracksShowing: true,
+  coordinates: "screen",
+  web: false,
+  inlineText: false,
+  sleeps: false,
+  rawWidgets: false,
+  unmarkedSecrets: false,
+  comboNamedByChoice: false,
+  actionOnEverything: false,
+  offsets: "code-points",
+  insertLength: "utf-8",
+  grabFocus: "activates",
+};
+
+const ATK: Quirks = { ...CAUTIOUS, clickDelayMs: 0, cache: "structure", bridge: true, getAll: true };
+const WEB: Quirks = { ...ATK, web: true, actionOnEverything: true };
+
+const QUIRKS = {
+  gtk3: { ...ATK, toolkit: "gtk3", reportsChanges: true },
+  libreoffice: { ...ATK, toolkit: "libreoffice", offsets: "utf-16" },
+  gtk4: {
+    ...CAUTIOUS,
+    toolkit: "gtk4",
+    clickDelayMs: 255,
+    cache: "fields",
+    getAll: true,
+    tracksShowing: false,
+    coordinates: "window",
+    rawWidgets: true,
+    unmarkedSecrets: true,
+    actionOnEverything: true,
+    grabFocus: "none",
+  },
+  // Qt 5 crashes on GetAll, and its window coordinates are garbage.
+  qt: {
+    ...CAUTIOUS,
+    toolkit: "qt",
+    clickDelayMs: 105,
+    honours: gestures("text", "keys", "click", "move", "drag"),
+    tracksShowing: false,
+    comboNamedByChoice: true,
+    actionOnEverything: true,
+    offsets: "utf-16",
+    insertLength: "utf-16",
+    grabFocus: "none",
+  },
+  chromium: {
+    ...WEB,
+    toolkit: "chromium",
+    honours: gestures("text", "keys", "click", "move", "drag", "wheel"),
+    sleeps: true,
+  },
+  firefox: { ...WEB, toolkit: "firefox", honours: gestures("text", "keys"), inlineText: true, grabFocus: "within" },
+} satisfies Record<string, Quirks>;
+
+export const UNKNOWN_TOOLKIT = CAUTIOUS;
+
+/** From `Application.ToolkitName`, whose case is all that tells GTK 3 from GTK 4, and the application's name. */
+export function quirksOf(toolkitName: string, appName: string): Quirks {
+  switch (toolkitName) {
+    case "gtk":
+    case "GAIL":
+    case "VCL":
+      return /^(soffice|libreoffice)/i.test(appName) ? QUIRKS.libreoffice : QUIRKS.gtk3;
+    case "GTK":
+      return QUIRKS.gtk4;
+    case "Qt":
+      return QUIRKS.qt;
+    case "Chromium":
+      return QUIRKS.chromium;
+    case "Gecko":
+      return QUIRKS.firefox;
+    default:
+      return CAUTIOUS;
+  }
+}

@@ -1,0 +1,95 @@
+// The children of a table that makes its cells on demand, and may have billions.
+import { MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
+import type { State, Trait } from "../../roles.ts";
+import type { CellRange } from "../../tree.ts";
+import { refused } from "./accessible.ts";
+import { hasState, ROLE, STATE } from "./bindings/constants.ts";
+import { Element, elementOf } from "./element.ts";
+import { statesOf } from "./roles.ts";
+import { cellAddress, cellAt, clampRange, headerOf, rangeInView, span, type TableSize } from "./tables.ts";
+import { wholeText } from "./text.ts";
+import type { View } from "./visibility.ts";
+import type { Visit, Walk } from "./walk.ts";
+
+/** A table this small is read whole. A bigger one is read from the first row in view. */
+const FEW_CELLS = 48;
+const MAX_CELLS = 2000;
+
+export function isSheet(table: Element): boolean {
+  return table.parent?.role === ROLE.DOCUMENT_SPREADSHEET;
+}
+
+export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: View): Promise<void> {
+  const table = elementOf(node);
+  const sheet = isSheet(table);
+  const whole = { row: 0, column: 0, rowCount: size.rows, columnCount: size.columns };
+  let range = whole;
+  if (size.rows * size.columns > (walk.visibleOnly ? FEW_CELLS : MAX_CELLS)) {
+    range = await rangeInView(table.accessible, size, sheet, walk.deadline);
+    const rowCount = Math.floor(MAX_CELLS / Math.max(range.columnCount, 1));
+    if (!walk.visibleOnly && !sheet) range = clampRange({ ...range, rowCount }, size);
+  }
+  const columns = Math.max(range.columnCount, 1);
+  range = { ...range, rowCount: Math.floor(walk.reserve(node, range.rowCount * columns) / columns) };
+  const inner = { ...view, scrolls: true };
+  const headed = !sheet && table.role !== ROLE.LIST;
+  const [headers, visits] = await Promise.all([
+    Promise.all(
+      span(range.column, headed ? range.columnCount : 0).map(async (column) => {
+        const header = await headerOf(table.accessible, column, walk.deadline);
+        return header ? await walk.visit(header, { parent: table, view: { ...view, scrolls: false } }) : "gone";
+      }),
+    ),
+    visitCells(walk, table, range, inner),
+  ]);
+  // An empty cell is left to a full read, which is where a selector looks for what it does not see.
+  const worthShowing = (cell: UiNode): boolean =>
+    !sheet || !walk.visibleOnly || cell.value !== "" || cell.states.has("selected") || cell.states.has("focused");
+  const rows = visits.map((cells) => walk.gather(node, cells).filter(worthShowing)).filter((cells) => cells.length > 0);
+  node.children = [
+    ...walk.gather(node, headers),
+    ...rows.map((cells) => size.columns > 1 ? rowOf(cells, sheet) : asItem(cells[0]!)),
+  ];
+  const left = size.rows - rows.length;
+  node.omitted = left > 0 && view.visibility !== "hidden" ? left : undefined;
+}
+
+export function visitCells(walk: Walk, table: Element, range: CellRange, view: View): Promise<Visit[][]> {
+  const visit = async (row: number, column: number): Promise<Visit> => {
+    if (isSheet(table)) return await sheetCell(walk, table, row, column);
+    const object = await cellAt(table.accessible, row, column, walk.deadline);
+    return object ? await walk.visit(object, { parent: table, view, cell: { row, column, fleeting: false } }) : "gone";
+  };
+  const columns = span(range.column, range.columnCount);
+  return Promise.all(
+    span(range.row, range.rowCount).map((row) => Promise.all(columns.map((column) => visit(row, column)))),
+  );
+}
+
+/** Its role and name follow from its place, which spares a screenful of cells two calls each. */
+async function sheetCell(walk: Walk, table: Element, row: number, column: number): Promise<Visit> {
+  const object = await cellAt(table.accessible, row, column, walk.deadline);
+  if (!object) return "gone";
+  const [bits, text = ""] = await Promise.all([
+    object.states(walk.deadline).catch(refused),
+    wholeText(object, walk.deadline),
+  ]);
+  if (!bits) return "gone";
+  const name = cellAddress(row, column);
+  const states = statesOf({ role: ROLE.TABLE_CELL, states: bits, name }, "cell");
+  if (!hasState(bits, STATE.SHOWING)) states.add("offscreen");
+  const handle = new Element(table.provider, object, ROLE.TABLE_CELL, table, { row, column, fleeting: true });
+  return { handle, role: "cell", name, value: text.slice(0, MAX_VALUE_CHARS), states, children: [] };
+}
+
+function asItem(cell: UiNode): UiNode {
+  return { ...cell, states: new Set([...cell.states, "item"]) };
+}
+
+/** A spreadsheet's cells are known by their address, and not by what their row holds. */
+export function rowOf(cells: UiNode[], sheet: boolean): UiNode {
+  const shared = (["selected", "selectable", "hidden", "offscreen"] as const)
+    .filter((state) => cells.every(({ states }) => states.has(state)) && !(sheet && state.startsWith("select")));
+  const states = new Set<State | Trait>(sheet ? shared : [...shared, "item"]);
+  return { handle: elementOf(cells[0]!).withPart({ kind: "row" }), role: "row", name: "", states, children: cells };
+}

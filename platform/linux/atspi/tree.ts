@@ -1,0 +1,283 @@
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError, elementGone, hasCode, ignoring } from "../../errors.ts";
+import { type Detail, flatten, type UiNode } from "../../node.ts";
+import type { Plan } from "../../plan.ts";
+import type {
+  CellRange,
+  Habits,
+  Intent,
+  ReadOptions,
+  TablePage,
+  TextPage,
+  TreeProvider,
+  TreeRead,
+} from "../../tree.ts";
+import type { WindowInfo } from "../../windows.ts";
+import { isDBusError } from "../dbus/mod.ts";
+import { processState } from "../process.ts";
+import { type Accessible, refused } from "./accessible.ts";
+import { planIntent } from "./actions.ts";
+import { emptyPage, emptyWindow } from "./advice.ts";
+import type { App } from "./app.ts";
+import { hasState, STATE } from "./bindings/constants.ts";
+import { boundsMapper } from "./coordinates.ts";
+import { type BoundsMapper, fillNode } from "./details.ts";
+import { type Element, elementOf } from "./element.ts";
+import { watchEvents } from "./events.ts";
+import { askFacts, Census } from "./facts.ts";
+import { framesOf } from "./frames.ts";
+import { UNKNOWN_TOOLKIT } from "./quirks.ts";
+import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
+import { isSheet, rowOf, visitCells } from "./rows.ts";
+import { clampRange, headerOf, span, tableSize } from "./tables.ts";
+import { hidesCharacters, readPage } from "./text.ts";
+import { type View, viewAround } from "./visibility.ts";
+import { Walk } from "./walk.ts";
+
+/** An element costs about this many times more asked for alone than as part of the app's whole cache. */
+const BULK_ADVANTAGE = 4;
+/** How long a browser gets, once per page, to build the tree that it has just been asked for. */
+const WAKING_MS = 2500;
+const WAKING_POLL_MS = 40;
+
+export class AtspiTree implements TreeProvider {
+  readonly name = "atspi";
+  readonly durableKeys = true;
+  /** The empty page that each app was last waited for in vain. */
+  private readonly blankPages = new WeakMap<App, string>();
+
+  constructor(private readonly roots: Roots) {}
+
+  read(window: WindowInfo, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const root = options.root as Element | undefined;
+    return this.asking(
+      window,
+      root !== undefined,
+      deadline,
+      () =>
+        root ? this.readElement(root, options, deadline) : this.readWindow(window as AtspiWindow, options, deadline),
+    );
+  }
+
+  async fill(
+    window: WindowInfo,
+    nodes: readonly UiNode[],
+    details: readonly Detail[],
+    deadline: Deadline,
+  ): Promise<void> {
+    const [first] = nodes;
+    if (!first) return;
+    const wanted = new Set(details);
+    const toBounds = wanted.has("bounds")
+      ? this.boundsMapper(window as AtspiWindow, elementOf(first), deadline)
+      : undefined;
+    await Promise.all(nodes.map((node) => fillNode(node, wanted, toBounds, deadline).catch(ignoring("STALE_REF"))));
+  }
+
+  readText(
+    window: WindowInfo,
+    node: UiNode,
+    page: { offset: number; limit: number },
+    deadline: Deadline,
+  ): Promise<TextPage | undefined> {
+    return this.asking(window, true, deadline, async () => {
+      const element = elementOf(node);
+      if (node.states.has("secure") || element.part) return undefined;
+      const object = await element.live(deadline);
+      const mayHide = element.quirks.unmarkedSecrets && !node.states.has("multiline");
+      if (mayHide && await hidesCharacters(object, deadline)) return undefined;
+      return await readPage(object, node.states.has("text"), page, deadline);
+    });
+  }
+
+  readTable(window: WindowInfo, node: UiNode, wanted: CellRange, deadline: Deadline): Promise<TablePage | undefined> {
+    return this.asking(window, true, deadline, async () => {
+      const table = elementOf(node);
+      const size = table.part ? undefined : await tableSize(table.accessible, deadline);
+      if (!size) return undefined;
+      const range = clampRange(wanted, size);
+      const walk = new Walk(this, { extent: "all", maxNodes: Infinity }, deadline);
+      const [visits, headers] = await Promise.all([
+        visitCells(walk, table, range, { visibility: "shown", scrolls: true, byBounds: false }),
+        Promise.all(
+          span(range.column, isSheet(table) ? 0 : range.columnCount).map(async (column) =>
+            await (await headerOf(table.accessible, column, deadline))?.name(deadline).catch(refused) ?? ""
+          ),
+        ),
+      ]);
+      deadline.throwIfExpired("reading the table");
+      const rows = visits.map((cells) => cells.filter((cell) => typeof cell !== "string"));
+      for (const cell of rows.flat()) {
+        cell.value ??= cell.name || flatten(cell).map(({ name }) => name).filter(Boolean).join(" ");
+      }
+      return {
+        rows,
+        headers: headers.some(Boolean) ? headers : undefined,
+        totalRows: size.rows,
+        totalColumns: size.columns,
+      };
+    });
+  }
+
+  plan(window: WindowInfo, node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
+    return this.asking(window, true, deadline, () => planIntent(window, node, intent, deadline));
+  }
+
+  habits(window: WindowInfo): Habits {
+    const app = this.roots.known(window as AtspiWindow)?.app ?? (window as AtspiWindow).apps.at(-1);
+    return app?.quirks ?? UNKNOWN_TOOLKIT;
+  }
+
+  async watch(window: WindowInfo, listener: () => void, deadline: Deadline): Promise<Disposable> {
+    const { apps } = window as AtspiWindow;
+    if (!apps[0]) return { [Symbol.dispose]: () => {} };
+    return await watchEvents(apps[0].bus, apps.map(({ busName }) => ({ sender: busName })), listener, deadline);
+  }
+
+  retain(): void {}
+
+  release(): void {}
+
+  /** Turns the ways in which an app can fail to answer into the contract's errors. */
+  private async asking<T>(
+    window: WindowInfo,
+    aboutElement: boolean,
+    deadline: Deadline,
+    ask: () => Promise<T>,
+  ): Promise<T> {
+    const unresponsive = (why: string): DesktopError =>
+      new DesktopError("APP_UNRESPONSIVE", `${window.appName} ${why}`, {
+        suggestion:
+          `Try again when it responds, or see what it shows: agent-desktop screenshot --window-id ${window.id}`,
+        details: { kind: "app_unresponsive", pid: window.pid },
+      });
+    if (processState(window.pid, window.processInstance) === "stopped") throw unresponsive("is suspended");
+    const allowedMs = deadline.remainingMs;
+    try {
+      return await ask();
+    } catch (thrown) {
+      if (isDBusError(thrown)) {
+        throw aboutElement ? elementGone("the app no longer has it", thrown.errorName) : windowGone(window);
+      }
+      // Silence for a few milliseconds says nothing about the app.
+      if (hasCode(thrown, "TIMEOUT") && !deadline.signal?.aborted && allowedMs > 200) {
+        throw unresponsive("is not answering");
+      }
+      throw thrown;
+    }
+  }
+
+  private async readWindow(window: AtspiWindow, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const remembered = this.roots.known(window);
+    const frame = await this.roots.find(window, deadline);
+    if (!frame) return await this.readOpenMenu(window, options, deadline);
+    try {
+      const read = await this.readAwake(frame, options, deadline);
+      if (options.extent === "node" || !read.complete) return read;
+      if (read.root.children.length === 0) return { ...read, advice: emptyWindow(window) };
+      return frame.app.quirks.sleeps && emptyPageIn(read.root) ? { ...read, advice: emptyPage(window) } : read;
+    } catch (thrown) {
+      if (!isDBusError(thrown) || !remembered || window.frame) throw thrown;
+      this.roots.forget(window);
+      return await this.readWindow(window, options, deadline);
+    }
+  }
+
+  private async readAwake(frame: Accessible, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const { app } = frame;
+    if (!app.quirks.sleeps || options.extent === "node") return await this.readFrame(frame, options, deadline);
+    const patience = deadline.within(Math.min(WAKING_MS, deadline.remainingMs / 2));
+    while (true) {
+      const [, read] = await Promise.all([frame.attributes(deadline), this.readFrame(frame, options, deadline)]);
+      const empty = read.root.children.length === 0 ? read.root : emptyPageIn(read.root);
+      if (!empty || !read.complete || this.blankPages.get(app) === empty.handle.key) return read;
+      if (patience.expired) {
+        this.blankPages.set(app, empty.handle.key);
+        return read;
+      }
+      await elementOf(empty).accessible.attributes(deadline).catch(refused);
+      await patience.sleep(WAKING_POLL_MS);
+    }
+  }
+
+  private async readFrame(frame: Accessible, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const { app } = frame;
+    const [facts, census] = await Promise.all([
+      askFacts(frame, deadline),
+      worthCensus(app, options) ? Census.take(app, deadline).catch(ignoring("TIMEOUT")) : undefined,
+    ]);
+    const view: View = { visibility: "shown", scrolls: false, byBounds: !app.quirks.tracksShowing };
+    const walk = new Walk(this, options, deadline, census);
+    const root = await walk.root(frame, facts, { parent: undefined, view });
+    if (options.extent === "visible") app.sizes.visible = walk.count;
+    return { root, complete: walk.complete };
+  }
+
+  private async readElement(element: Element, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const { parent, cell, part } = element;
+    const object = await element.live(deadline);
+    const [facts, view] = await Promise.all([askFacts(object, deadline), viewAround(element, deadline)]);
+    if (hasState(facts.states, STATE.DEFUNCT) || facts.role !== element.role) throw elementGone("the app destroyed it");
+    const walk = new Walk(this, part?.kind === "text" ? { ...options, extent: "visible" } : options, deadline);
+    if (part?.kind === "row" && parent && cell) {
+      const size = await tableSize(parent.accessible, deadline);
+      // Rows move when others are added, removed or sorted; the cell itself knows where it is now.
+      const index = cell.fleeting ? -1 : await object.get<number>("Accessible.GetIndexInParent", "i", deadline);
+      const row = index < 0
+        ? cell.row
+        : await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
+      const range = {
+        row,
+        column: cell.column,
+        rowCount: 1,
+        columnCount: Math.min((size?.columns ?? 1) - cell.column, 64),
+      };
+      const [visits = []] = await visitCells(
+        new Walk(this, { ...options, extent: "all" }, deadline),
+        parent,
+        range,
+        view,
+      );
+      const cells = visits.filter((visit) => typeof visit !== "string");
+      if (cells.length === 0) throw elementGone("its table no longer has that row");
+      const root = rowOf(cells, cell.fleeting);
+      return { root: options.extent === "node" ? { ...root, children: [] } : root, complete: true };
+    }
+    const root = await walk.root(object, facts, { parent, view, cell });
+    if (options.extent === "node" && !walk.complete) throw deadline.error("reading the element");
+    if (!part) return { root, complete: walk.complete };
+    const run = root.children.find(({ handle }) => handle.key === element.key);
+    if (!run) throw elementGone("its text is no longer there");
+    return { root: run, complete: true };
+  }
+
+  /** A menu bar's menus, and GTK 4's popovers, lie in the tree of the window that opened them. */
+  private async readOpenMenu(window: AtspiWindow, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+    const frames = (await Promise.all(window.apps.map((app) => framesOf(app, deadline)))).flat();
+    const reads = await Promise.all(
+      frames.map(({ object }) => this.readFrame(object, { extent: "visible", maxNodes: 5000 }, deadline)),
+    );
+    const menus = reads.flatMap(({ root }) => flatten(root)).filter(({ states, children }) =>
+      !states.has("menubar") && children.some((child) => child.role === "menuitem" || child.role === "option")
+    );
+    const menu = menus.findLast(({ role }) => role === "menu" || role === "menuitem") ?? menus.at(-1);
+    if (!menu) throw windowGone(window);
+    return await this.readElement(elementOf(menu), options, deadline);
+  }
+
+  private async boundsMapper(window: AtspiWindow, element: Element, deadline: Deadline): Promise<BoundsMapper> {
+    const frame = (element.ancestors().at(-1) ?? element).accessible;
+    return boundsMapper(await frame.extents(deadline), await this.roots.toplevelOf(frame, window, deadline));
+  }
+}
+
+function worthCensus({ quirks, sizes }: App, { extent }: ReadOptions): boolean {
+  if (quirks.cache === "none" || extent === "node") return false;
+  if (extent === "all") return true;
+  return sizes.cached === undefined ? !quirks.web : sizes.cached <= BULK_ADVANTAGE * (sizes.visible ?? 0);
+}
+
+function emptyPageIn(root: UiNode): UiNode | undefined {
+  const pages = flatten(root).filter(({ role, states }) => role === "webarea" && !states.has("hidden"));
+  return pages.every(({ children, omitted }) => children.length === 0 && !omitted) ? pages[0] : undefined;
+}

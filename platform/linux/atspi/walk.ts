@@ -1,0 +1,227 @@
+import type { Deadline } from "../../deadline.ts";
+import { hasCode } from "../../errors.ts";
+import type { Rect } from "../../geometry.ts";
+import type { UiNode } from "../../node.ts";
+import type { Role } from "../../roles.ts";
+import type { ReadOptions, TreeProvider } from "../../tree.ts";
+import { type Accessible, refused } from "./accessible.ts";
+import {
+  COLLECTION_MATCH_ALL,
+  COLLECTION_SORT_ORDER_CANONICAL,
+  hasState,
+  type Reference,
+  ROLE,
+  STATE,
+} from "./bindings/constants.ts";
+import { complete, weaveText } from "./content.ts";
+import { type CellPlace, Element, elementOf } from "./element.ts";
+import { askFacts, type Census, type Facts } from "./facts.ts";
+import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
+import { nativeRoles, roleOf, statesOf } from "./roles.ts";
+import { readRows } from "./rows.ts";
+import { span, tableSize } from "./tables.ts";
+import { byBounds, byStates, isDrawn, type View, viewWithin, type Visibility } from "./visibility.ts";
+
+/** A node, or why there is none. `cut` means that time ran out. */
+export type Visit = UiNode | Exclude<Visibility, "shown"> | "gone" | "cut";
+
+/** Where an element sits. */
+export interface Position {
+  parent: Element | undefined;
+  view: View;
+  cell?: CellPlace;
+}
+
+/** Whatever these hold only draws them. */
+const LEAVES = nativeRoles("SCROLL_BAR", "SLIDER", "SEPARATOR", "PROGRESS_BAR", "LEVEL_BAR", "PASSWORD_TEXT");
+/** Where a toolkit does not say how many children there are, these are not asked. */
+const CHILDLESS = nativeRoles("LABEL", "CHECK_BOX", "RADIO_BUTTON", "TABLE_CELL", "LIST_ITEM", "TREE_ITEM");
+/** With more children than this, it is cheaper to let the app pick those that are showing. */
+const FEW_CHILDREN = 3;
+/** The most children to take, one by one, from something that makes them on demand. */
+const MAX_MANAGED = 2000;
+
+const SHOWING_CHILDREN = [
+  [
+    [1 << STATE.SHOWING, 0],
+    COLLECTION_MATCH_ALL,
+    {},
+    COLLECTION_MATCH_ALL,
+    [],
+    COLLECTION_MATCH_ALL,
+    [],
+    COLLECTION_MATCH_ALL,
+    false,
+  ],
+  COLLECTION_SORT_ORDER_CANONICAL,
+  0,
+  false,
+];
+
+/** One read of a tree. All branches are walked at once, so that the app always has calls to answer. */
+export class Walk {
+  complete = true;
+  count = 1;
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly provider: TreeProvider,
+    private readonly options: Pick<ReadOptions, "extent" | "maxNodes">,
+    readonly deadline: Deadline,
+    private readonly census?: Census,
+  ) {}
+
+  get visibleOnly(): boolean {
+    return this.options.extent === "visible";
+  }
+
+  /** The element that a read starts from, which is kept even where it cannot be seen. */
+  async root(object: Accessible, facts: Facts, position: Position): Promise<UiNode> {
+    this.seen.add(object.key);
+    return await this.build(object, facts, position, true) as UiNode;
+  }
+
+  async visit(object: Accessible, position: Position): Promise<Visit> {
+    if (this.seen.has(object.key)) return "gone";
+    this.seen.add(object.key);
+    try {
+      const facts = this.census?.factsOf(object) ?? await askFacts(object, this.deadline);
+      return hasState(facts.states, STATE.DEFUNCT) ? "gone" : await this.build(object, facts, position, false);
+    } catch (thrown) {
+      return hasCode(thrown, "TIMEOUT") ? "cut" : refused(thrown) ?? "gone";
+    }
+  }
+
+  /** How many of these nodes fit in the budget. Unless all do, `node` is cut. */
+  reserve(node: UiNode, wanted: number): number {
+    const granted = Math.max(0, Math.min(wanted, this.options.maxNodes - this.count));
+    this.count += granted;
+    if (granted < wanted) this.cut(node);
+    return granted;
+  }
+
+  /** The nodes among the visits. The others are accounted for on their parent. */
+  gather(parent: UiNode, visits: readonly Visit[]): UiNode[] {
+    const nodes: UiNode[] = [];
+    for (const visit of visits) {
+      if (typeof visit !== "string") nodes.push(visit);
+      else if (visit === "cut") this.cut(parent);
+      else {
+        this.count--;
+        if (visit === "offscreen") omit(parent, 1);
+      }
+    }
+    return nodes;
+  }
+
+  private cut(node: UiNode): void {
+    node.cut = true;
+    this.complete = false;
+  }
+
+  private async build(object: Accessible, facts: Facts, position: Position, isRoot: boolean): Promise<Visit> {
+    const { quirks } = object.app;
+    const { parent, cell } = position;
+    const inCombo = parent?.role === ROLE.COMBO_BOX || parent?.parent?.role === ROLE.COMBO_BOX;
+    const role = roleWithin(parent, roleOf(facts, quirks, inCombo));
+    const states = statesOf(facts, role);
+    const element = new Element(this.provider, object, facts.role, parent, cell);
+    element.interfaces = facts.interfaces;
+    const name = parent ? cleanName(facts.name, role, quirks) : facts.name;
+    const node: UiNode = { handle: element, role, name, states, children: [] };
+    const descends = hasContent(facts, node);
+    let { view } = position;
+    // A window that is covered or minimized may call nothing in it SHOWING.
+    const screenful = !parent || (facts.role === ROLE.DOCUMENT_WEB && view.visibility === "shown");
+    if (screenful && !hasState(facts.states, STATE.SHOWING)) view = { ...view, byBounds: true };
+    let visibility = parent ? byStates(facts, view) : "shown";
+    let place: Rect<"window"> | undefined;
+    try {
+      const inStack = quirks.rawWidgets && parent !== undefined && facts.parentPath !== parent.accessible.path;
+      if (view.byBounds && visibility === "shown" && (descends || view.overflows || inStack || role === "scrollbar")) {
+        place = await object.extents(this.deadline);
+        if (parent) visibility = byBounds(view, facts.role, place);
+        if (inStack && place && visibility === "shown" && !await isDrawn(object, place, this.deadline)) {
+          visibility = "hidden";
+        }
+      }
+      if (visibility !== "shown") {
+        if (this.visibleOnly && !isRoot) return visibility;
+        states.add(visibility);
+      }
+      const closed = quirks.web && role === "combobox" && !states.has("expanded");
+      const within = viewWithin(view, facts.role, closed ? "hidden" : visibility, place, quirks.web);
+      await Promise.all([
+        complete(node, facts, states, this.deadline),
+        descends
+          ? this.descend(node, facts, within)
+          : this.options.extent !== "node" && weaveText(node, facts, [], this.deadline),
+      ]);
+    } catch (thrown) {
+      if (!hasCode(thrown, "TIMEOUT")) throw thrown;
+      this.cut(node);
+    }
+    return node;
+  }
+
+  private async descend(node: UiNode, facts: Facts, view: View): Promise<void> {
+    const parent = elementOf(node);
+    if (this.options.extent === "node") {
+      // Its name, its choice and whether it opens a popup must come out as they do in a whole tree.
+      const { web, rawWidgets } = parent.quirks;
+      if (web || !(CAPTIONED.has(node.role) || node.role === "combobox") || (node.name && !rawWidgets)) return;
+      await new Walk(this.provider, { extent: "all", maxNodes: 64 }, this.deadline).descend(node, facts, view);
+      Object.assign(node, { children: [], cut: undefined, omitted: undefined });
+      return;
+    }
+    const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
+    const size = manages ? await tableSize(parent.accessible, this.deadline) : undefined;
+    if (size) return await readRows(this, node, size, view);
+    const objects = await this.childrenOf(node, facts, view, manages);
+    const granted = objects.slice(0, this.reserve(node, objects.length));
+    const visits = await Promise.all(granted.map((child) => this.visit(child, { parent, view })));
+    node.children = this.gather(node, visits);
+    await weaveText(node, facts, objects, this.deadline);
+    absorbCaption(node);
+  }
+
+  private async childrenOf(node: UiNode, facts: Facts, view: View, manages: boolean): Promise<Accessible[]> {
+    const { accessible: object, quirks } = elementOf(node);
+    const { deadline } = this;
+    const count = facts.childCount ?? (manages ? await object.property<number>("Accessible.ChildCount", deadline) : 0);
+    if (manages && count > MAX_MANAGED) {
+      omit(node, count - MAX_MANAGED);
+      const children = span(0, MAX_MANAGED).map((at) => object.follow("Accessible.GetChildAtIndex", deadline, "i", at));
+      return (await Promise.all(children)).filter((child) => child !== undefined);
+    }
+    const known = this.census?.childrenOf(object, count);
+    if (known) return known;
+    if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN) {
+      const showing = await object
+        .get<Reference[]>("Collection.GetMatches", "a(so)", deadline, "(aiia{ss}iaiiasib)uib", ...SHOWING_CHILDREN)
+        .catch(refused);
+      if (showing && view.scrolls) omit(node, count - showing.length);
+      if (showing) return object.resolveAll(showing);
+    }
+    return await object.children(deadline);
+  }
+}
+
+export function omit(node: UiNode, count: number): void {
+  if (count > 0) node.omitted = (node.omitted ?? 0) + count;
+}
+
+/** Qt calls a plain widget that is a window a filler, and a tree's items cells. */
+function roleWithin(parent: Element | undefined, role: Role): Role {
+  if (role === "cell" && parent?.role === ROLE.TREE) return "treeitem";
+  return role === "group" && !parent ? "window" : role;
+}
+
+function hasContent({ role, childCount }: Facts, node: UiNode): boolean {
+  if (LEAVES.has(role) || childCount === 0) return false;
+  if (childCount === undefined) return !CHILDLESS.has(role);
+  const { web, rawWidgets } = elementOf(node).quirks;
+  if (node.name === "" || node.states.has("expandable")) return true;
+  if (web) return node.role !== "button" || node.states.has("haspopup");
+  return !rawWidgets || (node.role !== "checkbox" && node.role !== "radiobutton");
+}
