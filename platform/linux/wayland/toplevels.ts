@@ -12,5 +12,4 @@ export interface ToplevelSource {
   check?(id: string, change: WindowChange, deadline: Deadline): Promise<void>;
   change(id: string, change: WindowChange, deadline: Deadline): Promise<void>;
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
-  close?(): Promise<void>;
 }

@@ -152,6 +152,9 @@ export class Client {
 
   marshal(target: Proxy, name: string, args: readonly Argument[], binding?: Global): Proxy | undefined {
     if (!this.open) throw connectionLost();
+    if (target !== this.display && this.proxies.get(addressOf(target.pointer)) !== target) {
+      throw new DesktopError("ACTION_FAILED", `The ${target.type} has gone`, { delivery: "not_delivered" });
+    }
     const lib = libwayland();
     const request = wlInterface(target.type).requests.get(name)!;
     const type = binding?.interface ?? request.creates;
