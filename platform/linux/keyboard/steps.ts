@@ -11,6 +11,8 @@ export type Step =
   | { kind: "key"; keysym: number; down: boolean }
   | { kind: "wait"; ms: number };
 
+/** Chromium takes two presses with one timestamp for the same press. */
+const CLICK_GAP_MS = 5;
 const DRAG_FRAME_MS = 16;
 /** Toolkits start a drag on one move and find its target on later ones. */
 const MIN_DRAG_MOVES = 6;
@@ -21,8 +23,8 @@ export function stepsOf(gesture: Gesture): Step[] {
     case "move":
       return [move(gesture.at)];
     case "click": {
-      const click = [button(gesture.button, true), button(gesture.button, false)];
-      return [move(gesture.at), ...holding(gesture.modifiers, repeated(gesture.count, click))];
+      const click = [wait(CLICK_GAP_MS), button(gesture.button, true), button(gesture.button, false)];
+      return [move(gesture.at), ...holding(gesture.modifiers, repeated(gesture.count, click).slice(1))];
     }
     case "wheel": {
       const down = notches(gesture.dy, "up", "down");
@@ -55,9 +57,9 @@ function dragSteps({ from, to, durationMs, dropDelayMs }: Extract<Gesture, { kin
   const path = Array.from({ length: count }, (_, index): Step[] => {
     const part = (index + 1) / count;
     const at = screenPoint(from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part);
-    return [{ kind: "wait", ms: durationMs / count }, move(at)];
+    return [wait(durationMs / count), move(at)];
   });
-  return [move(from), button("left", true), ...path.flat(), { kind: "wait", ms: dropDelayMs }, button("left", false)];
+  return [move(from), button("left", true), ...path.flat(), wait(dropDelayMs), button("left", false)];
 }
 
 function modifiersOf({ modifiers, key }: Combo): Modifier[] {
@@ -74,6 +76,7 @@ function notches(count: number, positive: Direction, negative: Direction): Step[
 }
 
 const repeated = (count: number, steps: readonly Step[]): Step[] => Array.from({ length: count }, () => steps).flat();
+const wait = (ms: number): Step => ({ kind: "wait", ms });
 const move = (at: Point): Step => ({ kind: "move", at });
 const button = (which: Button, down: boolean): Step => ({ kind: "button", button: which, down });
 const key = (keysym: number, down: boolean): Step => ({ kind: "key", keysym, down });

@@ -1,8 +1,8 @@
-import type { Deadline } from "../../deadline.ts";
+import { Deadline } from "../../deadline.ts";
 import type { Point } from "../../geometry.ts";
 import { EventType } from "./bindings/events.ts";
 import { XTestFakeInput } from "./bindings/extensions.ts";
-import { GetPointerMapping } from "./bindings/xproto.ts";
+import { GetPointerMapping, ModMask, QueryPointer } from "./bindings/xproto.ts";
 import { type Connection, perConnection } from "./connection.ts";
 import { Layout } from "./layout.ts";
 import { appCaughtUp } from "./ping.ts";
@@ -11,6 +11,7 @@ import { windowListOf } from "./window_list.ts";
 
 /** No layout uses it, so releasing it disturbs nothing. */
 const UNUSED_KEYCODE = 8;
+const THAW_MS = 300;
 
 /** The real pointer and keyboard, driven through XTEST. */
 export class Devices implements Sink {
@@ -21,6 +22,7 @@ export class Devices implements Sink {
   lastUsed = -Infinity;
   /** Where we last put the pointer. */
   pointer: { x: number; y: number } | undefined;
+  private justClicked = false;
   private buttonMap: number[] = [];
   private lastKind: "key" | "pointer" = "key";
   private sent: Promise<void>[] = [];
@@ -52,6 +54,7 @@ export class Devices implements Sink {
   }
 
   button(number: number, down: boolean): void {
+    this.justClicked = !down;
     this.fake(down ? EventType.ButtonPress : EventType.ButtonRelease, this.physical(number));
   }
 
@@ -62,6 +65,13 @@ export class Devices implements Sink {
 
   async flush(): Promise<void> {
     await Promise.all(this.sent.splice(0));
+    if (!this.justClicked) return;
+    this.justClicked = false;
+    // A window manager freezes the pointer on a click while it moves the focus, and keys would overtake the click.
+    const thaw = Deadline.after(THAW_MS);
+    while ((await this.x.send(QueryPointer(this.x.root))).state & ModMask.AnyButton && !thaw.expired) {
+      await thaw.sleep(1);
+    }
   }
 
   async caughtUp(deadline: Deadline): Promise<boolean> {

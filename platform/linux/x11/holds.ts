@@ -20,9 +20,7 @@ type Press = Extract<Step, { kind: "key" | "button" }>;
 class Holds {
   private readonly held = new Map<number | string, Hold>();
 
-  constructor(private readonly x: Connection) {
-    x.closed.addEventListener("abort", () => this.held.forEach((hold) => hold.guard[Symbol.dispose]()));
-  }
+  constructor(private readonly x: Connection) {}
 
   async apply(host: Host, steps: readonly Step[]): Promise<void> {
     using _turn = await keyboardTurn(this.x);
@@ -35,10 +33,6 @@ class Holds {
       }
     }
     await devices.flush();
-  }
-
-  async releaseAll(): Promise<void> {
-    for (const name of [...this.held.keys()].reverse()) await this.drop(name);
   }
 
   private async press(host: Host, step: Press, layout: Layout): Promise<void> {

@@ -6,6 +6,7 @@ import { Extension, isRawInputEvent, ScreenSaverQueryInfo, XISelectRawEvents } f
 import {
   ConfigureWindow,
   GetInputFocus,
+  ModMask,
   QueryKeymap,
   QueryPointer,
   SetInputFocus,
@@ -19,7 +20,6 @@ import type { XToplevel } from "./toplevel.ts";
 import { type Listing, windowListOf } from "./window_list.ts";
 import { activate, MANAGER_REPLY_MS, raise, tellManager } from "./windows.ts";
 
-const ANY_BUTTON = 0x1f00;
 const BUSY_POLL_MS = 100;
 /** How far the server's idle clock and ours may disagree about one event. */
 const CLOCK_SLACK_MS = 20;
@@ -71,7 +71,7 @@ async function untilIdle(x: Connection, idleMs: number, deadline: Deadline): Pro
       "reading the idle time",
     );
     const lastInputWasOurs = performance.now() - idle <= recordOf(x).undisturbedUntil + CLOCK_SLACK_MS;
-    const pressing = keys.length > 0 || (state & ANY_BUTTON) !== 0;
+    const pressing = keys.length > 0 || (state & ModMask.AnyButton) !== 0;
     if (!pressing && (idle >= idleMs || lastInputWasOurs)) return;
     await deadline.sleep(pressing ? BUSY_POLL_MS : idleMs - idle);
     if (!deadline.expired) continue;

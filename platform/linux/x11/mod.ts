@@ -1,16 +1,19 @@
-import { DesktopError } from "../../errors.ts";
+import { Deadline } from "../../deadline.ts";
 import type { Host } from "../../platform.ts";
 import type { WindowSystem } from "../window_system.ts";
+import { createDisplay } from "./capture.ts";
+import { createClipboard } from "./clipboard.ts";
+import { diagnose } from "./diagnose.ts";
 import { createInput } from "./input.ts";
 import { Server } from "./server.ts";
+import { leftoversIn, undo } from "./undo.ts";
 import { windowListOf } from "./window_list.ts";
 import { planWindowChange } from "./windows.ts";
 
+const UNDO_MS = 10_000;
+
 export function createX11(host: Host): WindowSystem {
   const server = new Server();
-  const absent = (): never => {
-    throw new DesktopError("PLATFORM_NOT_SUPPORTED", "Not available on X11");
-  };
   return {
     protocol: "x11",
     toplevels: (deadline) =>
@@ -29,10 +32,13 @@ export function createX11(host: Host): WindowSystem {
         return windowListOf(x).watch(listener);
       }),
     input: createInput(server, host),
-    display: { monitors: absent, captureMonitor: absent, captureWindow: absent },
-    clipboard: { get: absent, set: absent },
-    diagnose: () => Promise.resolve([]),
-    undo: () => Promise.resolve(),
+    display: createDisplay(server),
+    clipboard: createClipboard(server, host),
+    diagnose: (deadline) => diagnose(server, deadline),
+    undo: (records) =>
+      server.use(Deadline.after(UNDO_MS), "releasing held input", async (x) => {
+        for (const leftovers of leftoversIn(records)) await undo(x, leftovers);
+      }),
     close: () => Promise.resolve(server.close()),
   };
 }

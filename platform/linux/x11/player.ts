@@ -18,6 +18,8 @@ const STEPS_PER_RUN = 16;
 const CATCH_UP_MS = 1000;
 /** The longest double-click time and distance among the toolkits' defaults. */
 const DOUBLE_CLICK = { ms: 510, pixels: 8 };
+/** GTK 3 counts any three presses within this time as a triple click. */
+const TRIPLE_CLICK_MS = 810;
 
 /** Where events go: to the real devices, or to one window. */
 export interface Sink {
@@ -31,7 +33,7 @@ export interface Sink {
 }
 
 const historyOf = perConnection(() => ({
-  lastClick: { x: 0, y: 0, time: -Infinity },
+  lastClick: { x: 0, y: 0, time: -Infinity, presses: 0 },
   /** Deliveries to different apps may overlap, but there is one keymap to lend keycodes from. */
   keyboardFree: Promise.resolve(),
 }));
@@ -72,7 +74,8 @@ export class Player {
     await this.keepClicksApart(steps, deadline);
     try {
       for (const [index, step] of steps.entries()) {
-        if (index % STEPS_PER_RUN === 0 || step.kind === "wait") await this.sink.flush();
+        const changesDevice = (step.kind === "key") !== (steps[index - 1]?.kind === "key");
+        if (index % STEPS_PER_RUN === 0 || step.kind === "wait" || changesDevice) await this.sink.flush();
         if (step.kind === "wait") await deadline.sleep(step.ms);
         deadline.throwIfExpired("sending input");
         if (step.kind === "key" && !this.chord(step.keysym)) await this.lend(steps.slice(index), deadline);
@@ -132,12 +135,13 @@ export class Player {
   /** Calls follow one another fast enough for an app to take two separate clicks for a double click. */
   private async keepClicksApart(steps: readonly Step[], deadline: Deadline): Promise<void> {
     const at = steps.find((step) => step.kind === "move")?.at;
-    if (!at || !steps.some((step) => step.kind === "button")) return;
+    const presses = steps.filter((step) => step.kind === "button" && step.down).length;
+    if (!at || presses === 0) return;
     const history = historyOf(this.x);
-    const { x, y, time } = history.lastClick;
-    const left = time + DOUBLE_CLICK.ms - performance.now();
+    const { x, y, time, presses: earlier } = history.lastClick;
+    const left = time + (earlier + presses > 2 ? TRIPLE_CLICK_MS : DOUBLE_CLICK.ms) - performance.now();
     if (left > 0 && Math.max(Math.abs(at.x - x), Math.abs(at.y - y)) <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
-    history.lastClick = { ...at, time: performance.now() };
+    history.lastClick = { ...at, time: performance.now(), presses };
   }
 }
 

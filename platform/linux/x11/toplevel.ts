@@ -33,7 +33,6 @@ const KINDS: readonly (readonly [AtomName, Toplevel["kind"] | "unlisted"])[] = [
   ["_NET_WM_WINDOW_TYPE_COMBO", "menu"],
   ["_NET_WM_WINDOW_TYPE_TOOLTIP", "unlisted"],
   ["_NET_WM_WINDOW_TYPE_DND", "unlisted"],
-  ["_AGENT_DESKTOP_OVERLAY", "unlisted"],
 ];
 
 /** One round trip. Undefined when the window has closed, or is nothing that a person would call a window. */

@@ -40,7 +40,8 @@ export class WindowList {
 
   constructor(private readonly x: Connection) {
     this.relevant = new Set([...ROOT_PROPERTIES, ...TOPLEVEL_PROPERTIES].map((name) => x.atoms[name]));
-    x.post(ChangeWindowAttributes(x.root, { eventMask: EventMask.SubstructureNotify | EventMask.PropertyChange }));
+    // Toolkits differ in which of the root's two structure masks they answer a ping to.
+    x.post(ChangeWindowAttributes(x.root, { eventMask: EventMask.SubstructureNotify | WINDOW_EVENTS }));
     x.listen((event) => this.notice(event));
     x.closed.addEventListener("abort", () => this.changed());
   }

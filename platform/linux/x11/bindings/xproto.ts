@@ -12,7 +12,7 @@ export const EventMask = {
   PropertyChange: 1 << 22,
 } as const;
 
-export const ModMask = { Shift: 1, Lock: 2, Control: 4, Mod1: 8, Mod4: 64, Button1: 256 } as const;
+export const ModMask = { Shift: 1, Lock: 2, Control: 4, Button1: 256, AnyButton: 0x1f00 } as const;
 export const StackMode = { Above: 0, Below: 1 } as const;
 export const WmState = { Normal: 1, Iconic: 3 } as const;
 
@@ -21,16 +21,15 @@ const utf8 = new TextEncoder();
 /** The bits of a value list, in ascending order as the protocol wants them. */
 const WINDOW_VALUES = { backPixmap: 1, backPixel: 2, overrideRedirect: 512, eventMask: 2048 };
 const CONFIGURE_VALUES = { x: 1, y: 2, width: 4, height: 8, sibling: 32, stackMode: 64 };
-const GC_VALUES = { foreground: 4, lineWidth: 16, joinStyle: 128, font: 16384, subwindowMode: 32768, exposures: 65536 };
 
-type Values<Bits> = { [Name in keyof Bits]?: number };
+export type Values<Bits> = { [Name in keyof Bits]?: number };
 
-function valueList<Bits extends Record<string, number>>(bits: Bits, values: Values<Bits>): number[] {
+export function valueList<Bits extends Record<string, number>>(bits: Bits, values: Values<Bits>): number[] {
   const given = Object.keys(bits).filter((name) => values[name] !== undefined);
   return [given.reduce((mask, name) => mask | bits[name]!, 0), ...given.map((name) => values[name]!)];
 }
 
-function core<T = void>(
+export function core<T = void>(
   name: string,
   major: number,
   minor: number,
@@ -63,6 +62,7 @@ export function GetWindowAttributes(window: number): Request<WindowAttributes> {
 
 export const DestroyWindow = (window: number): Request => core("DestroyWindow", 4, 0, [window]);
 export const MapWindow = (window: number): Request => core("MapWindow", 8, 0, [window]);
+export const UnmapWindow = (window: number): Request => core("UnmapWindow", 10, 0, [window]);
 
 export function ConfigureWindow(window: number, values: Values<typeof CONFIGURE_VALUES>): Request {
   return core("ConfigureWindow", 12, 0, [window, ...valueList(CONFIGURE_VALUES, values)]);
@@ -84,6 +84,12 @@ export function QueryTree(window: number): Request<{ parent: number; children: n
 export function InternAtom(name: string): Request<number> {
   const tail = utf8.encode(name);
   return core("InternAtom", 16, 0, [tail.length], { tail, parse: (r) => u32(r, 8) });
+}
+
+export function GetAtomName(atom: number): Request<string> {
+  return core("GetAtomName", 17, 0, [atom], {
+    parse: (r) => new TextDecoder().decode(new Uint8Array(r.buffer, 32, u16(r, 8))),
+  });
 }
 
 /** Bytes are stored in format 8, and an array of numbers in format 32. */
@@ -163,39 +169,6 @@ export function QueryKeymap(): Request<number[]> {
   return core("QueryKeymap", 44, 0, [], {
     parse: (r) =>
       Array.from({ length: 256 }, (_, code) => code).filter((code) => r.getUint8(8 + (code >> 3)) >> (code & 7) & 1),
-  });
-}
-
-export function OpenFont(id: number, name: string): Request {
-  const tail = utf8.encode(name);
-  return core("OpenFont", 45, 0, [id, tail.length], { tail });
-}
-
-export const CloseFont = (font: number): Request => core("CloseFont", 46, 0, [font]);
-
-export function CreatePixmap(id: number, drawable: number, depth: number, width: number, height: number): Request {
-  return core("CreatePixmap", 53, depth, [id, drawable, pair(width, height)]);
-}
-
-export const FreePixmap = (pixmap: number): Request => core("FreePixmap", 54, 0, [pixmap]);
-
-export function CreateGC(id: number, drawable: number, values: Values<typeof GC_VALUES>): Request {
-  return core("CreateGC", 55, 0, [id, drawable, ...valueList(GC_VALUES, values)]);
-}
-
-export const FreeGC = (gc: number): Request => core("FreeGC", 60, 0, [gc]);
-
-export function PolyFillRectangle(drawable: number, gc: number, boxes: readonly Box[]): Request {
-  return core("PolyFillRectangle", 70, 0, [drawable, gc, ...boxes.flatMap(boxWords)]);
-}
-
-const ZPixmap = 2;
-const ALL_PLANES = 0xffffffff;
-
-export function GetImage(drawable: number, box: Box): Request<{ depth: number; data: Uint8Array }> {
-  return core("GetImage", 73, ZPixmap, [drawable, ...boxWords(box), ALL_PLANES], {
-    bulky: true,
-    parse: (r) => ({ depth: r.getUint8(1), data: new Uint8Array(r.buffer, 32) }),
   });
 }
 
