@@ -1,0 +1,11 @@
+import type { Command } from "../core/command.ts";
+import { ALL_COMMANDS } from "../core/commands/table.ts";
+import type { DoorCommand } from "./door_command.ts";
+import { mcpCommands } from "./mcp/commands.ts";
+import { runCommands } from "./run/commands.ts";
+import { setupDoorCommands } from "./setup_commands.ts";
+
+export type CliCommand = Command | DoorCommand;
+
+/** Everything that the command line offers. */
+export const CLI_COMMANDS: readonly CliCommand[] = [...ALL_COMMANDS, ...mcpCommands, ...runCommands, ...setupDoorCommands];

@@ -1,0 +1,25 @@
+/** The entry point. With a daemon running it only passes argv on and prints the reply; all else is loaded on demand. */
+import { daemonAddress } from "../core/daemon/address.ts";
+import { connect } from "../core/daemon/connect.ts";
+import { exchange } from "../core/daemon/exchange.ts";
+import type { Printout } from "../core/daemon/protocol.ts";
+import { cliOrigin, print, readStdin } from "./process.ts";
+
+/** A guess, made without a parser. The daemon parses properly, and sends back a command line that is not for it. */
+function desktopFlag(argv: readonly string[]): string | undefined {
+  const index = argv.findIndex((arg) => arg === "--desktop" || arg.startsWith("--desktop="));
+  return index < 0 ? undefined : argv[index]!.slice("--desktop=".length) || argv[index + 1];
+}
+
+async function run(argv: readonly string[]): Promise<Printout> {
+  if (argv[0]?.startsWith("__")) return (await import("./hidden.ts")).runHidden(argv);
+  const origin = cliOrigin();
+  const channel = await connect(daemonAddress({ env: origin.env, uid: Deno.uid(), desktop: desktopFlag(argv) }));
+  const reply = channel && await exchange(channel, { origin, argv }, { readStdin });
+  if (reply && "stdout" in reply) return reply;
+  return (await import("./local.ts")).runLocally(argv, origin, reply);
+}
+
+const printout = await run(Deno.args);
+print(printout);
+Deno.exit(printout.exit);

@@ -1,0 +1,3 @@
+import type { DoorCommand } from "./door_command.ts";
+
+export const setupDoorCommands: DoorCommand[] = [];

@@ -1,0 +1,180 @@
+/** Chooses, beforehand, the one way that a change is sent. */
+import { Deadline } from "../../platform/deadline.ts";
+import { DesktopError } from "../../platform/errors.ts";
+import type { Gesture } from "../../platform/input.ts";
+import type { Plan } from "../../platform/plan.ts";
+import type { WindowInfo } from "../../platform/windows.ts";
+import type { Call } from "../call.ts";
+import { isListed, windowById } from "../scope.ts";
+import type { Routed } from "./change.ts";
+import { focusWindow } from "./focus.ts";
+
+const IDLE_BEFORE_BORROWING_MS = 1000;
+const GIVE_BACK_LIMIT_MS = 3000;
+
+export interface Ways {
+  window: WindowInfo;
+  semantic?(): Promise<Plan | undefined>;
+  /** The same change as input, for a window that is not focused (`window`) or is (`real`). Undefined if it has none. */
+  synthetic?(by: "window" | "real"): Promise<Synthetic | undefined>;
+}
+
+export interface Synthetic {
+  /** Sent first, such as giving a field the focus. */
+  first?: Plan;
+  gestures: readonly Gesture[];
+  /** Text is sent a character at a time, this far apart. */
+  intervalMs?: number;
+}
+
+type Planner = (gestures: readonly Gesture[]) => Promise<Plan | undefined>;
+
+async function planInput({ first, gestures, intervalMs }: Synthetic, planner: Planner): Promise<Plan | undefined> {
+  const whole = await planner(gestures);
+  if (!whole || intervalMs === undefined) return whole && sequence([first, whole]);
+  const strokes = gestures.flatMap((gesture): Gesture[] =>
+    gesture.kind === "text" ? [...gesture.text].map((text) => ({ kind: "text", text })) : [gesture]
+  );
+  const paced = sequence(strokes.map((stroke, index) => ({
+    label: "",
+    async deliver(deadline) {
+      if (index > 0) await deadline.sleep(intervalMs);
+      deadline.throwIfExpired("typing");
+      await (await planner([stroke]))!.deliver(deadline);
+    },
+  })));
+  return sequence([first, { ...whole, deliver: paced.deliver }]);
+}
+
+export function sequence(plans: readonly (Plan | undefined)[]): Plan {
+  const steps = plans.filter((plan) => plan !== undefined);
+  return {
+    label: steps.map(({ label }) => label).join(" + "),
+    takesFocus: steps.some(({ takesFocus }) => takesFocus),
+    async deliver(deadline) {
+      for (const [index, step] of steps.entries()) {
+        await step.deliver(deadline).catch((error) => {
+          throw index === 0 ? error : DesktopError.from(error).with({ delivery: "delivery_uncertain" });
+        });
+      }
+    },
+  };
+}
+
+/** The refusal of something that needs the real pointer or keyboard, or the focus. */
+export function needsHeaded(call: Call, effect: "focus_steal" | "cursor_move", mayBorrow = false): DesktopError {
+  const what = effect === "cursor_move" ? "the real pointer" : "the person's focus";
+  const borrow = mayBorrow && call.platform.input.borrow ? "--borrow-focus, which puts it back afterwards, or " : "";
+  return new DesktopError("POLICY_DENIED", `Here, ${call.command.name} needs ${what}`, {
+    suggestion: `Repeat it with ${borrow}--headed`,
+    details: {
+      effect,
+      check: "foreground",
+      foreground_effect: true,
+      kind: effect === "cursor_move" ? "pointer_required" : "focus",
+    },
+  });
+}
+
+/** For a command that always uses the real pointer or keyboard, or takes the focus. */
+export function requireHeaded(call: Call, effect: "focus_steal" | "cursor_move"): void {
+  if (!call.headed) throw needsHeaded(call, effect);
+  call.require("headed");
+}
+
+function borrowed(call: Call, plan: Plan): Plan {
+  return {
+    label: plan.label,
+    async deliver(deadline) {
+      const loan = await call.platform.input.borrow!(IDLE_BEFORE_BORROWING_MS, deadline).catch((error) => {
+        throw DesktopError.from(error).with({ delivery: "not_delivered" });
+      });
+      const stop = new AbortController();
+      for (const signal of [loan.interrupted, deadline.signal]) signal?.addEventListener("abort", () => stop.abort());
+      try {
+        await plan.deliver(Deadline.after(deadline.remainingMs, stop.signal));
+      } catch (error) {
+        if (!loan.interrupted.aborted) throw error;
+        throw new DesktopError("ACTION_FAILED", "The person took the pointer or keyboard back", {
+          delivery: DesktopError.from(error).options.delivery,
+          details: { kind: "interrupted_by_person" },
+          suggestion: "agent-desktop read",
+        });
+      } finally {
+        await loan.giveBack(Deadline.after(GIVE_BACK_LIMIT_MS));
+      }
+    },
+  };
+}
+
+/** Real input goes wherever the focus and the pointer are, so the window must be proven to be there first. */
+function bringForward(call: Call, window: WindowInfo, gestures: readonly Gesture[]): Plan {
+  const { windows } = call.platform;
+  const points = gestures.flatMap((gesture) => "at" in gesture ? [gesture.at] : "from" in gesture ? [gesture.from] : []);
+  const coverOf = async (deadline: Deadline): Promise<string | undefined> =>
+    (await Promise.all(points.map((point) => windows.idAt(point, deadline)))).find((id) => id && id !== window.id);
+  return {
+    label: "focus window",
+    async deliver(deadline) {
+      try {
+        const ready = await windows.focusedId(deadline) === window.id && !await coverOf(deadline);
+        if (ready) return;
+        if (isListed(window)) await focusWindow(call, window, deadline);
+        let id = await coverOf(deadline);
+        // A window manager may raise a moment after it focuses.
+        for (const limit = deadline.within(300); id && !limit.expired; id = await coverOf(deadline)) await limit.sleep(20);
+        const cover = id === undefined ? undefined : await windowById(call, id, deadline);
+        // The window's own popup is drawn over it, and may be what holds the target.
+        if (id === undefined || (cover && !isListed(cover) && cover.pid === window.pid)) return;
+        throw new DesktopError("ACTION_FAILED", "Another window covers the target", {
+          suggestion: "agent-desktop list-windows",
+          details: { kind: "occluded", occluder: { role: "window", name: cover?.title, bounds: cover?.bounds } },
+        });
+      } catch (error) {
+        throw DesktopError.from(error).with({ delivery: "not_delivered" });
+      }
+    },
+  };
+}
+
+/** A plan that needs the real devices or the focus, under whichever flag allows that. */
+function inForeground(call: Call, window: WindowInfo, plan: Plan): Routed {
+  call.require("headed", window);
+  return call.headed ? { route: "headed", plan } : { route: "borrowed", plan: borrowed(call, plan) };
+}
+
+export async function chooseRoute(call: Call, { window, semantic, synthetic }: Ways): Promise<Routed> {
+  const { globals, platform, deadline } = call;
+  const mayTakeFocus = call.headed || (globals.borrow_focus === true && platform.input.borrow !== undefined);
+
+  const own = await semantic?.();
+  if (own && !own.takesFocus) return { route: "accessibility", plan: own };
+
+  const addressed = window.provider.input ?? platform.input.addressed;
+  const quiet = addressed && !globals.semantic_only ? await synthetic?.("window") : undefined;
+  const { honours } = window.provider.habits(window);
+  if (quiet && !quiet.first?.takesFocus && quiet.gestures.every(({ kind }) => honours.has(kind))) {
+    const plan = await planInput(quiet, (gestures) => addressed!.plan(window, gestures, deadline));
+    if (plan && !plan.takesFocus) return { route: "window", plan };
+  }
+
+  if (own && mayTakeFocus) {
+    const routed = inForeground(call, window, own);
+    return routed.route === "headed" ? { route: "accessibility", plan: own } : routed;
+  }
+  const real = await synthetic?.("real");
+  if (!real && !own) {
+    throw new DesktopError("ACTION_NOT_SUPPORTED", `The element does not support ${call.command.name}`, {
+      suggestion: "agent-desktop read",
+      details: { actionable: false, checks: [{ check: "supported_action", status: "fail" }] },
+    });
+  }
+  if (!real || !mayTakeFocus) {
+    const pointer = !own && real!.gestures.some(({ kind }) => kind !== "text" && kind !== "keys");
+    throw needsHeaded(call, pointer ? "cursor_move" : "focus_steal", true);
+  }
+  const forward = bringForward(call, window, real.gestures);
+  const input = (await planInput(real, (gestures) => platform.input.plan(gestures, deadline)))!;
+  const deliver: Plan["deliver"] = (limit) => forward.deliver(limit).then(() => input.deliver(limit));
+  return inForeground(call, window, { label: input.label, deliver });
+}

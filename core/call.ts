@@ -1,0 +1,88 @@
+import { resolve } from "node:path";
+import type { Deadline } from "../platform/deadline.ts";
+import type { Platform } from "../platform/platform.ts";
+import type { WindowInfo } from "../platform/windows.ts";
+import type { Globals } from "./args.ts";
+import type { Capability, Command } from "./command.ts";
+import type { InterimMessage, Origin } from "./daemon/protocol.ts";
+import type { Engine } from "./engine.ts";
+import { Guards } from "./guards/guards.ts";
+import { Tracer } from "./sessions/tracer.ts";
+
+/** The client at the other end of a connection. */
+export interface Caller {
+  origin: Origin;
+  /** As the OS gives it. */
+  pid: number | undefined;
+  signal: AbortSignal;
+  tell(news: InterimMessage): Promise<unknown>;
+}
+
+/** One run of one command. */
+export class Call {
+  /** The window that it read or acted on. */
+  window?: WindowInfo;
+  /** What `Command.baseline` gave, in a batch. */
+  baseline?: unknown;
+  /** The text came from stdin or is a secret, so results leave values out. */
+  withholdValues = false;
+  readonly startedAt: number = performance.now();
+  private readonly owned: Disposable[] = [];
+
+  constructor(
+    readonly engine: Engine,
+    readonly command: Command,
+    /** Checked, with defaults filled in. */
+    readonly args: Readonly<Record<string, unknown>>,
+    /** With the session and agent id from the environment filled in. */
+    readonly globals: Globals,
+    readonly caller: Caller,
+    readonly deadline: Deadline,
+  ) {}
+
+  get platform(): Platform {
+    return this.engine.platform;
+  }
+
+  get origin(): Origin {
+    return this.caller.origin;
+  }
+
+  /** Whether it may take the focus and use the real pointer and keyboard. */
+  get headed(): boolean {
+    return this.globals.headed === true || this.engine.unattended;
+  }
+
+  /** Tells agents apart: the session and the agent id. */
+  get agentKey(): string {
+    return `${this.globals.session ?? ""}/${this.globals.agent_id ?? ""}`;
+  }
+
+  get elapsedMs(): number {
+    return Math.round(performance.now() - this.startedAt);
+  }
+
+  /** A path that the caller gave, made absolute. */
+  path(path: string): string {
+    return resolve(this.origin.cwd, path);
+  }
+
+  /** Throws unless this caller has that grant, for that window's app if one is given. */
+  require(capability: Capability, window?: WindowInfo): void {
+    this.engine.service(Guards).require(this, capability, window);
+  }
+
+  trace(event: string, fields?: Record<string, unknown>): void {
+    this.engine.service(Tracer).emit(this, event, fields);
+  }
+
+  /** Keeps a resource until the call ends. */
+  own<T extends Disposable>(resource: T): T {
+    this.owned.push(resource);
+    return resource;
+  }
+
+  [Symbol.dispose](): void {
+    for (const resource of this.owned.splice(0).reverse()) resource[Symbol.dispose]();
+  }
+}

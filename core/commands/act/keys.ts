@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { Combo } from "../../../platform/input.ts";
+import { parseCombo, refuseBlocked } from "../../actions/combo.ts";
+import { applyChange } from "../../actions/pipeline.ts";
+import { chooseRoute } from "../../actions/routes.ts";
+import { flag, scopeArgs, timeoutArg } from "../../args.ts";
+import type { Call } from "../../call.ts";
+import { defineChange } from "../../command.ts";
+import { elementOf } from "../../element.ts";
+import { resolveWindow } from "../../scope.ts";
+import { observe } from "../../tree/view.ts";
+
+export const comboArgs = {
+  combo: z.string().describe("Such as return or ctrl+s"),
+  force: flag("Allow a combination that can end the session"),
+};
+
+/** The combination, once it is known to be valid and allowed. */
+export function checkedCombo({ platform }: Call, { combo, force }: { combo: string; force?: boolean }): Combo {
+  const parsed = parseCombo(combo, (name) => platform.input.knowsKey(name));
+  if (!force) refuseBlocked(parsed, platform.os);
+  return parsed;
+}
+
+export const press = defineChange({
+  name: "press",
+  summary: "Press a key or a combination in a window",
+  capability: "input",
+  waits: true,
+  args: { ...comboArgs, ...scopeArgs, ...timeoutArg(5000) },
+  positionals: ["combo"],
+  async run(call, args) {
+    const combo = checkedCombo(call, args);
+    const window = await resolveWindow(call, args, "last");
+    const view = window.accessible ? call.own(await observe(call, window, { extent: "visible" })) : undefined;
+    const focused = view?.nodes.findLast(({ states }) => states.has("focused"));
+    const routed = await chooseRoute(call, {
+      window,
+      semantic: view && (() => window.provider.plan(window, focused ?? view.root, { kind: "press", combo }, call.deadline)),
+      synthetic: () => Promise.resolve({ gestures: [{ kind: "keys", combo }] }),
+    });
+    const element = focused && elementOf({ view: view!, node: focused });
+    return await applyChange(call, { ...routed, window, element, effect: { kind: "keys", combo } });
+  },
+});

@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { DesktopError } from "../../../platform/errors.ts";
+import type { UiNode } from "../../../platform/node.ts";
+import type { State } from "../../../platform/roles.ts";
+import { act, click, type Hands, type Recipe, refActionArgs } from "../../actions/act.ts";
+import type { Verdict } from "../../actions/result.ts";
+import type { Synthetic } from "../../actions/routes.ts";
+import { defineChange } from "../../command.ts";
+import type { Element } from "../../element.ts";
+import { bareName } from "../../tree/query.ts";
+import { observe } from "../../tree/view.ts";
+
+const refAction = { capability: "input", waits: true, args: refActionArgs, positionals: ["ref_id"] } as const;
+const VERIFIED: Verdict = { outcome: "verified", details: { verification_scope: "element_state" } };
+
+export function isCheckable({ role, states }: UiNode): boolean {
+  return ["checkbox", "switch", "radiobutton"].includes(role) || states.has("checkable") || isChecked({ states });
+}
+
+export function isChecked({ states }: Pick<UiNode, "states">): boolean {
+  return states.has("checked") || states.has("pressed");
+}
+
+export function isExpandable({ role, states }: UiNode): boolean {
+  return states.has("expandable") || states.has("expanded") || ["combobox", "disclosure"].includes(role);
+}
+
+async function byClick({ point }: Hands): Promise<Synthetic> {
+  return { gestures: [click(await point())] };
+}
+
+function unsupported({ role }: UiNode, lack: string): DesktopError {
+  return new DesktopError("ACTION_NOT_SUPPORTED", `The ${role} cannot be ${lack}`, {
+    suggestion: "Use click instead",
+    details: { actionable: false, checks: [{ check: "supported_action", status: "fail" }] },
+  });
+}
+
+function turning(wanted: boolean | "other"): (element: Element) => Recipe {
+  return ({ node }) => {
+    if (!isCheckable(node) && (wanted !== "other" || node.role !== "button")) throw unsupported(node, "checked");
+    if (node.role === "radiobutton" && isChecked(node) && wanted !== true) throw unsupported(node, "unchecked; check another");
+    const goal = wanted === "other" ? !isChecked(node) : wanted;
+    const reached = (now: UiNode): boolean => isChecked(now) === goal && !now.states.has("indeterminate");
+    return {
+      effect: { kind: "click" },
+      intent: { kind: "toggle" },
+      input: byClick,
+      isMet: wanted === "other" ? undefined : (now) => reached(now.node),
+      verify: (after) =>
+        reached(after.node) ? VERIFIED : { outcome: "contradicted", message: `It is still ${goal ? "not " : ""}checked` },
+    };
+  };
+}
+
+function hasState(state: State, wanted: boolean): Pick<Recipe, "isMet" | "verify"> {
+  return {
+    isMet: ({ node }) => node.states.has(state) === wanted,
+    verify: ({ node }) =>
+      node.states.has(state) === wanted
+        ? VERIFIED
+        : { outcome: "contradicted", message: `It is still ${wanted ? "not " : ""}${state}` },
+  };
+}
+
+function opening(kind: "expand" | "collapse"): (element: Element) => Recipe {
+  return ({ node }) => {
+    if (!isExpandable(node) && !node.states.has("haspopup")) throw unsupported(node, "expanded or collapsed");
+    return { effect: { kind: "click" }, intent: { kind }, input: byClick, ...hasState("expanded", kind === "expand") };
+  };
+}
+
+export const toggle = defineChange({
+  ...refAction,
+  name: "toggle",
+  summary: "Flip a checkbox, switch or toggle button",
+  run: (call, args) => act(call, args, turning("other")),
+});
+
+export const check = defineChange({
+  ...refAction,
+  name: "check",
+  summary: "Tick a checkbox or switch; does nothing if it is already ticked",
+  run: (call, args) => act(call, args, turning(true)),
+});
+
+export const uncheck = defineChange({
+  ...refAction,
+  name: "uncheck",
+  summary: "Untick a checkbox or switch; does nothing if it is not ticked",
+  run: (call, args) => act(call, args, turning(false)),
+});
+
+export const expand = defineChange({
+  ...refAction,
+  name: "expand",
+  summary: "Open a tree item, expander or combo box",
+  run: (call, args) => act(call, args, opening("expand")),
+});
+
+export const collapse = defineChange({
+  ...refAction,
+  name: "collapse",
+  summary: "Close a tree item, expander or combo box",
+  run: (call, args) => act(call, args, opening("collapse")),
+});
+
+export const focus = defineChange({
+  ...refAction,
+  name: "focus",
+  summary: "Give an element its window's keyboard focus",
+  run: (call, args) =>
+    act(call, args, ({ node }) => ({
+      effect: { kind: "motion" },
+      intent: { kind: "focus" },
+      // A click would also activate anything but a field.
+      input: node.role === "textfield" ? byClick : undefined,
+      // Most toolkits report no focus at all in a window that is not the active one.
+      verify: (after) => after.node.states.has("focused") ? VERIFIED : { outcome: "unverified", reason: "insufficient_evidence" },
+    })),
+});
+
+export const select = defineChange({
+  ...refAction,
+  name: "select",
+  summary: "Choose an option of a combo box, list or tab list",
+  args: { ...refActionArgs, value: z.string().min(1).describe("The option's visible text") },
+  positionals: ["ref_id", "value"],
+  run: (call, args) =>
+    act(call, args, ({ window }) => ({
+      effect: { kind: "click" },
+      intent: { kind: "select", option: args.value },
+      async verify({ node }, deadline) {
+        const isWanted = (text: string | undefined): boolean => bareName(text ?? "") === bareName(args.value);
+        if (isWanted(node.value)) return VERIFIED;
+        using inside = await observe(call, window, { root: node.handle, extent: "all", deadline });
+        const chosen = inside.nodes.filter((each) => each.states.has("selected") || isChecked(each));
+        if (chosen.some((each) => isWanted(inside.nameOf(each) || inside.itemText(each)))) return VERIFIED;
+        if (!node.value && isWanted(node.name)) return VERIFIED;
+        return node.value || chosen.length > 0
+          ? { outcome: "contradicted", message: `${JSON.stringify(args.value)} did not become the choice` }
+          : { outcome: "unverified", reason: "insufficient_evidence" };
+      },
+    })),
+});

@@ -1,0 +1,184 @@
+import { z } from "zod";
+import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { releaseTree, type UiNode } from "../../../platform/node.ts";
+import type { CellRange } from "../../../platform/tree.ts";
+import type { WindowInfo } from "../../../platform/windows.ts";
+import { flag, optionalText, scopeArgs, targetText, timeoutArg } from "../../args.ts";
+import type { Call } from "../../call.ts";
+import { defineCommand } from "../../command.ts";
+import { type Element, resolveElement } from "../../element.ts";
+import { namespaceOf, newSnapshot } from "../../refs/snapshots.ts";
+import { quote } from "../../render.ts";
+import { attend, layersOf, memoryOf, resolvePlace } from "../../scope.ts";
+import { diffLines, formatDiff } from "../../tree/diff.ts";
+import { listView, numberLines } from "../../tree/listed_view.ts";
+import { formatLines } from "../../tree/listing.ts";
+import { isItem } from "../../tree/query.ts";
+import { observe, type ViewOptions } from "../../tree/view.ts";
+
+const PAGE_CHARS = 4000;
+const PAGE_ROWS = 50;
+const PAGE_COLUMNS = 26;
+const PAGE_LINES = 500;
+const MAX_PAGE_CHARS = 1_000_000;
+const MAX_PAGE_CELLS = 20_000;
+
+export interface ReadData {
+  text: string;
+  snapshot_id?: string;
+  window: { id: string; title: string };
+  complete: boolean;
+  /** A page of a document or terminal, exactly as it is. */
+  content?: string;
+  rows?: string[][];
+  headers?: string[];
+  offset?: number;
+  /** Characters, rows or lines. */
+  total?: number;
+  next_offset?: number;
+}
+
+interface Paging {
+  offset?: number;
+  limit?: number;
+  range?: string;
+}
+
+function heading({ title, appName }: WindowInfo): string {
+  return `${quote(title)} (${quote(appName).slice(1, -1)})`;
+}
+
+function paged(unit: string, offset: number, count: number, total: number): { note: string } & Pick<ReadData, "offset" | "total" | "next_offset"> {
+  const next = offset + count < total ? offset + count : undefined;
+  const note = `${unit} ${Math.min(offset, total)} to ${Math.min(offset + count, total)} of ${total}${next ? `; more: --offset ${next}` : ""}`;
+  return { note, offset, total, next_offset: next };
+}
+
+async function readText({ window, node }: Element, { offset, limit = PAGE_CHARS }: Paging, call: Call): Promise<Partial<ReadData> | undefined> {
+  const read = (from: number, length: number): ReturnType<typeof window.provider.readText> =>
+    window.provider.readText(window, node, { offset: from, limit: length }, call.deadline);
+  // What matters in a terminal is its end.
+  const start = offset ?? (node.states.has("terminal") ? Math.max(0, ((await read(0, 0))?.total ?? 0) - limit) : 0);
+  const page = await read(start, limit);
+  if (!page) return undefined;
+  const { note, ...paging } = paged("characters", start, limit, page.total);
+  const lines = page.text.replace(/\s+$/, "").split("\n").map(quote);
+  return { text: [`${heading(window)} · ${note}`, ...lines].join("\n"), content: page.text, ...paging };
+}
+
+export function parseRange(text: string): CellRange {
+  const cell = (address: string): { row: number; column: number } => {
+    const [, letters, digits] = /^([A-Z]{1,3})([1-9]\d{0,8})$/.exec(address.trim().toUpperCase()) ?? [];
+    if (!letters) throw invalidArgs(`${JSON.stringify(text.slice(0, 40))} is not a range; write it like A1:D20`);
+    return { row: Number(digits) - 1, column: [...letters].reduce((sum, char) => sum * 26 + char.charCodeAt(0) - 64, 0) - 1 };
+  };
+  const colon = text.indexOf(":");
+  const [a, b] = colon < 0 ? [cell(text), cell(text)] : [cell(text.slice(0, colon)), cell(text.slice(colon + 1))];
+  return {
+    row: Math.min(a.row, b.row),
+    column: Math.min(a.column, b.column),
+    rowCount: Math.abs(a.row - b.row) + 1,
+    columnCount: Math.abs(a.column - b.column) + 1,
+  };
+}
+
+async function readTable({ window, node }: Pick<Element, "window" | "node">, paging: Paging, call: Call): Promise<Partial<ReadData> | undefined> {
+  const range = paging.range === undefined
+    ? { row: paging.offset ?? 0, column: 0, rowCount: paging.limit ?? PAGE_ROWS, columnCount: PAGE_COLUMNS }
+    : parseRange(paging.range);
+  if (range.rowCount * range.columnCount > MAX_PAGE_CELLS) throw invalidArgs(`A page holds at most ${MAX_PAGE_CELLS} cells`);
+  const page = await window.provider.readTable(window, node, range, call.deadline);
+  if (!page) return undefined;
+  const textOf = (cell: UiNode): string => cell.states.has("secure") ? "" : cell.value ?? cell.name;
+  const rows = page.rows.map((cells) => cells.map(textOf));
+  page.rows.flat().forEach(releaseTree);
+  const { note, ...position } = paged("rows", range.row, range.rowCount, page.totalRows);
+  const printed = (cells: string[]): string => cells.slice(0, cells.findLastIndex(Boolean) + 1).map(quote).join(" | ");
+  const lines = rows.flatMap((cells, index) => cells.some(Boolean) ? [`${range.row + index + 1}: ${printed(cells)}`] : []);
+  const head = page.headers?.some(Boolean) ? [`columns: ${printed(page.headers)}`] : [];
+  return { text: [`${heading(window)} · ${note}`, ...head, ...lines].join("\n"), rows, headers: page.headers, ...position };
+}
+
+async function readList(
+  call: Call,
+  windows: readonly WindowInfo[],
+  options: ViewOptions,
+  { offset = 0, limit, changes }: Paging & { changes?: boolean },
+): Promise<Partial<ReadData>> {
+  const window = windows[0]!;
+  const listed = await Promise.all(windows.map((each) => listView(call, each, options)));
+  const snapshot = newSnapshot(call, window);
+  const text: string[] = [];
+  let position: Partial<ReadData> = {};
+  for (const each of listed) {
+    const { view, lines } = each;
+    const numbering = namespaceOf(call).numberingOf(view.window, snapshot.numbering);
+    const own = numbering === snapshot.numbering ? snapshot : newSnapshot(call, view.window);
+    numberLines(own, each);
+    const { views } = memoryOf(call);
+    const earlier = changes ? views.get(view.window.id) : undefined;
+    if (!options.root) views.set(view.window.id, lines);
+    const title = view.window === window ? heading(window) : `${view.window.kind} ${quote(view.window.title)}`;
+    text.push(`${title} · refs are @${own.id}:e<N>${view.complete ? "" : " · partial: time ran out"}`);
+    if (view.advice) text.push(`${view.advice.message} Try: ${view.advice.suggestion}`);
+    const count = limit ?? (options.extent === "all" && !options.root ? Infinity : PAGE_LINES);
+    if (earlier) text.push(formatDiff(diffLines(earlier, lines)).join("\n") || "No changes");
+    else if (view.window !== window || (offset === 0 && lines.length <= count)) text.push(formatLines(lines));
+    else {
+      const { note, ...rest } = paged("lines", offset, count, lines.length);
+      text.push(formatLines(lines.slice(offset, offset + count)), `· ${note}`);
+      position = rest;
+    }
+  }
+  const complete = listed.every(({ view }) => view.complete);
+  return { text: text.filter(Boolean).join("\n"), snapshot_id: snapshot.id, complete, ...position };
+}
+
+/** For `--range` with no target: the window's one table. */
+async function onlyTable(call: Call, window: WindowInfo): Promise<Pick<Element, "window" | "node">> {
+  const view = call.own(await observe(call, window, { extent: "visible" }));
+  const [node, ...others] = view.nodes.filter(({ states }) => states.has("table"));
+  if (node && others.length === 0) return { window, node };
+  throw new DesktopError(node ? "AMBIGUOUS_TARGET" : "ELEMENT_NOT_FOUND", `The window has ${node ? "several tables" : "no table"}`, {
+    suggestion: "Name one by its ref: agent-desktop read",
+  });
+}
+
+export const read = defineCommand({
+  name: "read",
+  summary: "Read what is on screen as a numbered list; or page through a document, terminal or table",
+  capability: "read",
+  args: {
+    ref_id: targetText.optional(),
+    ...scopeArgs,
+    all: flag("Include what is scrolled out of view"),
+    changes: flag("Only what differs from your last view"),
+    offset: z.int().min(0).optional().describe("First character, row or line"),
+    limit: z.int().min(1).max(MAX_PAGE_CHARS).optional().describe("How many"),
+    range: optionalText("Cells, such as A1:D20"),
+    ...timeoutArg(5000),
+  },
+  positionals: ["ref_id"],
+  conflicts: [["range", "offset"], ["range", "limit"], ["changes", "ref_id"]],
+  text: (data: ReadData) => data.text,
+  async run(call, args): Promise<ReadData> {
+    const done = ({ id, title }: WindowInfo, data: Partial<ReadData>): ReadData =>
+      ({ window: { id, title }, complete: true, ...data }) as ReadData;
+    if (args.ref_id === undefined) {
+      const { window, siblings } = await resolvePlace(call, args, "last-or-focused");
+      call.require("read", window);
+      attend(call, window);
+      const table = args.range === undefined ? undefined : await readTable(await onlyTable(call, window), args, call);
+      const windows = [window, ...layersOf(window, siblings).filter(({ accessible }) => accessible)];
+      return done(window, table ?? await readList(call, windows, { extent: args.all ? "all" : "visible" }, args));
+    }
+    const element = await resolveElement(call, args.ref_id, args);
+    const { window, node } = element;
+    const hasText = !node.states.has("secure") && (node.states.has("text") || node.role === "textfield");
+    const page = (node.states.has("table") ? await readTable(element, args, call) : undefined) ??
+      (hasText && args.range === undefined ? await readText(element, args, call) : undefined);
+    if (!page && args.range !== undefined) throw invalidArgs(`--range needs a table, not a ${node.role}`);
+    const whole = args.all || args.offset !== undefined || args.limit !== undefined || isItem(node) || node.states.has("offscreen");
+    return done(window, page ?? await readList(call, [window], { root: node.handle, extent: whole ? "all" : "visible" }, args));
+  },
+});

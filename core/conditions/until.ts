@@ -1,0 +1,106 @@
+/** The one way to wait for something: look, sleep until an event or the next poll, and look again. */
+import type { Deadline } from "../../platform/deadline.ts";
+import { hasCode } from "../../platform/errors.ts";
+import type { WindowInfo } from "../../platform/windows.ts";
+import type { Call } from "../call.ts";
+
+const MIN_POLL_MS = 100;
+const MAX_POLL_MS = 2000;
+/** Polls are this many times as far apart as a look takes, which keeps an idle wait near 1% of a core. */
+const POLL_SPACING = 100;
+const PROGRESS_EVERY_MS = 2000;
+
+/** Wakes a sleeper when anything that it watches may have changed. */
+export class Alarm {
+  /** Something has happened since `sleep` last returned. */
+  private rung = false;
+  private wake?: () => void;
+  private readonly subscriptions = new Map<string, Promise<Disposable | undefined>>();
+
+  constructor(private readonly call: Call, private readonly deadline: Deadline) {}
+
+  readonly ring = (): void => {
+    this.rung = true;
+    this.wake?.();
+  };
+
+  /** Events only make a wait quicker, so a source that refuses is left to polling. */
+  async listen(name: string, subscribe: (ring: () => void, deadline: Deadline) => Promise<Disposable>): Promise<void> {
+    if (!this.subscriptions.has(name)) {
+      this.subscriptions.set(name, subscribe(this.ring, this.deadline).catch(() => undefined));
+    }
+    await this.subscriptions.get(name);
+  }
+
+  /** Watches the desktop's windows, and the inside of this one. */
+  readonly watch = async (window?: WindowInfo): Promise<void> => {
+    await Promise.all([
+      this.listen("windows", (ring, deadline) => this.call.platform.windows.watch(ring, deadline)),
+      window?.accessible && this.listen(window.id, (ring, deadline) => window.provider.watch(window, ring, deadline)),
+    ]);
+  };
+
+  /** Resolves true as soon as there has been an event, or false after `ms`. */
+  async sleep(ms: number): Promise<boolean> {
+    if (!this.rung) {
+      await new Promise<void>((resolve) => {
+        const stop = this.deadline.within(ms).onExpiry(resolve);
+        this.wake = () => {
+          stop();
+          resolve();
+        };
+      });
+    }
+    const { rung } = this;
+    this.rung = false;
+    this.wake = undefined;
+    return rung;
+  }
+
+  [Symbol.dispose](): void {
+    for (const subscription of this.subscriptions.values()) subscription.then((active) => active?.[Symbol.dispose]());
+    this.subscriptions.clear();
+  }
+}
+
+export interface UntilOptions {
+  deadline: Deadline;
+  /** Look once, and do not wait. */
+  once?: boolean;
+  /** A fixed time between looks, for what no event reports. */
+  pollMs?: number;
+}
+
+/** `look`'s first result that is not undefined, or undefined when time runs out. `look` says what to watch. */
+export async function until<T>(
+  call: Call,
+  { deadline, once, pollMs }: UntilOptions,
+  look: (watch: Alarm["watch"], alarm: Alarm) => Promise<T | undefined> | T | undefined,
+): Promise<T | undefined> {
+  using alarm = new Alarm(call, deadline);
+  const began = performance.now();
+  let [reported, quickest] = [began, Infinity];
+  for (let looks = 0;; looks++) {
+    const before = performance.now();
+    try {
+      const found = await look(alarm.watch, alarm);
+      if (found !== undefined) return found;
+    } catch (error) {
+      // Time ran out in the middle of a look, after earlier ones had found nothing.
+      if (looks === 0 || !hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE") || deadline.remainingMs > MAX_POLL_MS) throw error;
+    }
+    if (once) return undefined;
+    const now = performance.now();
+    quickest = Math.min(quickest, now - before);
+    if (now - reported >= PROGRESS_EVERY_MS) {
+      const elapsedMs = Math.round((reported = now) - began);
+      call.caller.tell({ progress: { message: "Waiting", elapsedMs, totalMs: elapsedMs + Math.round(deadline.remainingMs) } });
+    }
+    // Early polls come soon, since most waits are short. An app that never stops sending events gets a rest too.
+    const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 2 ** looks);
+    const woken = await alarm.sleep(pollMs ?? Math.max(MIN_POLL_MS, spaced));
+    if (woken && looks > 2 && performance.now() - now < 1) await deadline.sleep(Math.min(25, 5 * looks));
+    if (deadline.signal?.aborted) throw deadline.error("waiting");
+    if (deadline.expired) return undefined;
+  }
+}

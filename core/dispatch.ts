@@ -1,0 +1,110 @@
+/** From a request to its envelope. Every door comes through here. */
+import { Deadline } from "../platform/deadline.ts";
+import { DesktopError, invalidArgs } from "../platform/errors.ts";
+import { skippedByUnless } from "./actions/expectations.ts";
+import { globalArgs, type Globals } from "./args.ts";
+import { Call, type Caller } from "./call.ts";
+import { checkArgs, type Command } from "./command.ts";
+import { findCommand } from "./commands/table.ts";
+import { withDebugPicture } from "./commands/screen/debug.ts";
+import { withPostWait } from "./conditions/post_wait.ts";
+import type { Env } from "./daemon/address.ts";
+import type { Answer, Origin, Request } from "./daemon/protocol.ts";
+import type { Engine } from "./engine.ts";
+import { type Envelope, failure, success } from "./envelope.ts";
+import { Guards } from "./guards/guards.ts";
+import { renderText } from "./render.ts";
+import { Sessions } from "./sessions/sessions.ts";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+/** A limit of 0 means one try, and one try still takes time. */
+const SINGLE_TRY_MS = 5000;
+
+export function checkGlobals(globals: Readonly<Record<string, unknown>> | undefined, env: Env): Globals {
+  return checkArgs({ name: "help", args: globalArgs, conflicts: [["wait_for", "wait_for_gone"]] }, {
+    ...globals,
+    session: globals?.session ?? env.AGENT_DESKTOP_SESSION,
+    agent_id: globals?.agent_id ?? env.AGENT_DESKTOP_AGENT_ID,
+  });
+}
+
+/** Checks a request and makes its call, without running it. `limit` is an enclosing batch's deadline. */
+export function prepareCall(engine: Engine, request: Request, caller: Caller, limit?: Deadline): Call {
+  const command = findCommand(request.command);
+  const { from_stdin: fromStdin, ...given } = request.args ?? {};
+  const args = checkArgs(command, given);
+  const globals = checkGlobals(request.globals, caller.origin.env);
+  const timeoutMs = (command.timeoutMs?.(args) ?? args.timeout_ms as number | undefined ?? DEFAULT_TIMEOUT_MS) ||
+    SINGLE_TRY_MS;
+  const deadline = limit?.within(timeoutMs) ?? Deadline.after(timeoutMs, caller.signal);
+  const call = new Call(engine, command, args, globals, caller, deadline);
+  call.withholdValues = fromStdin === true || args.secret === true;
+  return call;
+}
+
+function requireDesktop({ engine, command }: Call): void {
+  if (engine.desktopName === undefined || engine.desktop || /^(desktop|daemon) /.test(command.name)) return;
+  throw engine.desktops
+    ? invalidArgs(`No private desktop named ${JSON.stringify(engine.desktopName)} is running`, {
+      suggestion: `agent-desktop desktop start ${engine.desktopName}`,
+      details: { kind: "desktop_not_running" },
+    })
+    : new DesktopError("PLATFORM_NOT_SUPPORTED", "Private desktops exist only on Linux");
+}
+
+async function runHandler(call: Call): Promise<unknown> {
+  const { engine, command, args } = call;
+  if (!command.standalone) {
+    requireDesktop(call);
+    await engine.service(Guards).admit(call);
+  }
+  const run = async (): Promise<unknown> => await skippedByUnless(call) ?? await command.run(call, args);
+  return await withPostWait(call, () => withDebugPicture(call, run));
+}
+
+export async function runCall(call: Call): Promise<Envelope> {
+  using _call = call;
+  const command = call.command.name;
+  let envelope: Envelope;
+  try {
+    if (!call.command.standalone) call.engine.service(Sessions).admit(call);
+    call.trace("command.start", { command });
+    envelope = success(command, await runHandler(call));
+  } catch (thrown) {
+    envelope = failure(command, DesktopError.from(thrown));
+  }
+  try {
+    const code = envelope.ok ? undefined : envelope.error.code;
+    call.trace("command.end", { command, ok: envelope.ok, duration_ms: call.elapsedMs, code });
+  } catch (thrown) {
+    if (!envelope.ok) return envelope;
+    return failure(command, DesktopError.from(thrown).with({ delivery: deliveryOf(envelope.data) }));
+  }
+  return envelope;
+}
+
+function deliveryOf(data: unknown): "not_delivered" | "delivered_unverified" {
+  const { disposition } = data as { disposition?: { delivery: string } };
+  return !disposition || disposition.delivery === "not_delivered" ? "not_delivered" : "delivered_unverified";
+}
+
+export async function answer(engine: Engine, request: Request, caller: Caller, wantsText = false): Promise<Answer> {
+  let call: Call;
+  try {
+    call = prepareCall(engine, request, caller);
+  } catch (thrown) {
+    return withText(failure(request.command, DesktopError.from(thrown)), undefined, wantsText);
+  }
+  return withText(await runCall(call), call.command, wantsText);
+}
+
+/** For a command that needs no daemon. */
+export async function answerStandalone(request: Request, origin: Origin, wantsText: boolean): Promise<Answer> {
+  const command = findCommand(request.command);
+  const data = await command.run({ origin } as Call, checkArgs(command, request.args ?? {}));
+  return withText(success(command.name, data), command, wantsText);
+}
+
+function withText(envelope: Envelope, command: Command | undefined, wanted: boolean): Answer {
+  return { envelope, text: wanted ? renderText(envelope, command) : undefined };
+}

@@ -1,0 +1,81 @@
+/** Ref maps on disk, so that a ref outlives the daemon. They hold keyed hashes, and never text. */
+import { createHmac, randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { z } from "zod";
+import type { WindowInfo } from "../../platform/windows.ts";
+import { ifPresent, namesIn, replaceFile } from "../files.ts";
+import type { PrivateFolder } from "../private_folder.ts";
+import { description, type Identity } from "./numbering.ts";
+
+const savedSnapshot = z.object({
+  version: z.literal(1),
+  windows: z.array(z.object({
+    id: z.string(),
+    pid: z.number(),
+    instance: z.string(),
+    /** A digest by number. It is empty for an element that could not be told from another. */
+    refs: z.record(z.string(), z.string()),
+  })),
+});
+
+export type SavedSnapshot = z.output<typeof savedSnapshot>;
+
+const DIGEST_CHARS = 16;
+
+export class SavedRefs {
+  private key?: Uint8Array;
+
+  constructor(private readonly stateRoot: PrivateFolder) {}
+
+  /** Where the provider's keys do not outlive the daemon, only the description can find the element again. */
+  digest(window: WindowInfo, identity: Identity): string {
+    const address = window.provider.durableKeys ? identity.handle.key : "";
+    return createHmac("sha256", this.key ??= this.loadKey()).update(`${address}\0${description(identity)}`)
+      .digest("base64url").slice(0, DIGEST_CHARS);
+  }
+
+  write(namespace: string, id: string, snapshot: SavedSnapshot): void {
+    replaceFile(this.pathOf(namespace, id), JSON.stringify(snapshot));
+  }
+
+  read(namespace: string, id: string): SavedSnapshot | undefined {
+    try {
+      return savedSnapshot.parse(JSON.parse(Deno.readTextFileSync(this.pathOf(namespace, id))));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Oldest first. */
+  list(namespace: string): string[] {
+    const ageOf = (id: string): number => ifPresent(() => Deno.statSync(this.pathOf(namespace, id)).mtime?.getTime()) ?? 0;
+    return namesIn(this.folderOf(namespace)).filter((name) => name.endsWith(".json"))
+      .map((name) => name.slice(0, -".json".length)).map((id) => ({ id, age: ageOf(id) }))
+      .sort((a, b) => a.age - b.age).map(({ id }) => id);
+  }
+
+  remove(namespace: string, id: string): void {
+    ifPresent(() => Deno.removeSync(this.pathOf(namespace, id)));
+  }
+
+  removeAll(namespace: string): void {
+    ifPresent(() => Deno.removeSync(this.folderOf(namespace), { recursive: true }));
+  }
+
+  private folderOf(namespace: string): string {
+    return join(this.stateRoot.path, "refs", namespace);
+  }
+
+  private pathOf(namespace: string, id: string): string {
+    return join(this.folderOf(namespace), `${id}.json`);
+  }
+
+  private loadKey(): Uint8Array {
+    const path = join(this.stateRoot.open(), "refs.key");
+    const existing = ifPresent(() => Deno.readFileSync(path));
+    if (existing) return existing;
+    const key = randomBytes(32);
+    replaceFile(path, key);
+    return key;
+  }
+}

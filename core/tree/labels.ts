@@ -1,0 +1,82 @@
+/** Finds the text that a person would read as an unnamed field's label. */
+import { isEmpty } from "../../platform/geometry.ts";
+import { flatten, type UiNode } from "../../platform/node.ts";
+import type { Role } from "../../platform/roles.ts";
+import { isInteractive } from "./query.ts";
+import type { Tree } from "./tree.ts";
+
+const LABELLED_ROLES: ReadonlySet<Role> = new Set(
+  ["textfield", "combobox", "slider", "incrementor", "switch", "colorwell", "datefield", "timefield"],
+);
+const LEVELS_SEARCHED = 3;
+/** A container with more than this in it is a page, not a field and its label. */
+const MAX_NEIGHBOURS = 200;
+const MAX_LABEL_CHARS = 80;
+
+export interface LabelSearch {
+  field: UiNode;
+  /** The field, and the texts and controls near it, in tree order. */
+  neighbours: UiNode[];
+}
+
+/** Texts and controls under `node`, without looking inside controls. */
+function leavesOf(node: UiNode, field: UiNode): UiNode[] {
+  if (node === field || node.role === "statictext" || (isInteractive(node) && !flatten(node).includes(field))) {
+    return [node];
+  }
+  return node.children.flatMap((child) => leavesOf(child, field));
+}
+
+export function isLabelText(node: UiNode): boolean {
+  return node.role === "statictext" && node.name !== "" && node.name.length <= MAX_LABEL_CHARS;
+}
+
+export function labelSearches(tree: Tree): LabelSearch[] {
+  const sizes = new Map<UiNode, number>();
+  const sizeOf = (node: UiNode): number => {
+    if (!sizes.has(node)) sizes.set(node, node.children.reduce((sum, child) => sum + sizeOf(child), 1));
+    return sizes.get(node)!;
+  };
+  return tree.nodes.filter((node) => !node.name && LABELLED_ROLES.has(node.role)).map((field) => {
+    let inner = field;
+    for (const ancestor of tree.ancestorsOf(field).slice(0, LEVELS_SEARCHED)) {
+      const position = ancestor.children.indexOf(inner);
+      const nearby = sizeOf(ancestor) <= MAX_NEIGHBOURS
+        ? ancestor.children
+        : ancestor.children.slice(Math.max(0, position - 1), position + 1).filter((n) => sizeOf(n) <= MAX_NEIGHBOURS);
+      const neighbours = nearby.flatMap((child) => leavesOf(child, field));
+      if (neighbours.some(isLabelText)) return { field, neighbours };
+      inner = ancestor;
+    }
+    return { field, neighbours: [] };
+  });
+}
+
+/** How far the text is from the field, if it is where labels go: before it on its line, or just above it. */
+function labelDistance({ bounds: field }: UiNode, { bounds: text }: UiNode): number {
+  if (!field || !text || isEmpty(text)) return Infinity;
+  const middle = text.y + text.height / 2;
+  const onFirstLine = middle >= field.y && middle <= field.y + Math.min(field.height, 3 * text.height);
+  if (onFirstLine && text.x + text.width <= field.x + 2) return field.x - text.x - text.width;
+  const gap = field.y - (text.y + text.height);
+  const sharesColumn = text.x < field.x + field.width && field.x < text.x + text.width;
+  const ABOVE_RANKS_LOWER = 1e6;
+  return sharesColumn && gap >= -2 && gap <= text.height ? ABOVE_RANKS_LOWER + gap : Infinity;
+}
+
+/** Needs `bounds` on fields and texts where the toolkit has them; without, the text just before the field is taken. */
+export function assignLabels(tree: Tree, searches: readonly LabelSearch[]): void {
+  const pairs = searches.flatMap(({ field, neighbours }) => {
+    if (field.bounds && !isEmpty(field.bounds)) {
+      return neighbours.filter(isLabelText).map((text) => ({ field, text, distance: labelDistance(field, text) }));
+    }
+    const before = neighbours[neighbours.indexOf(field) - 1];
+    return before && isLabelText(before) ? [{ field, text: before, distance: 0 }] : [];
+  });
+  const taken = new Set<UiNode>();
+  for (const { field, text } of pairs.filter((pair) => pair.distance < Infinity).sort((a, b) => a.distance - b.distance)) {
+    if (taken.has(text) || tree.labels.has(field)) continue;
+    tree.labels.set(field, text);
+    taken.add(text);
+  }
+}

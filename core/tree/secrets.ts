@@ -1,0 +1,53 @@
+import type { UiNode } from "../../platform/node.ts";
+import type { WindowInfo } from "../../platform/windows.ts";
+import { RecentMap } from "../recent_map.ts";
+import type { Tree } from "./tree.ts";
+
+const SECRET_WORDS = new RegExp(
+  "pass ?(word|phrase|code)|passwd|passwort|kennwort|contrase[ñn]a|mot de passe|palavra-passe|" +
+    "密码|密碼|口令|パスワード|暗証番号|пароль|(api|private|access|recovery)[ _-]?key|(security|recovery) code|" +
+    "(?<!\\p{L})(secret[oa]?|pin|token|senha|cvv|cvc|otp)(?!\\p{L})",
+  "iu",
+);
+
+export function soundsSecret(label: string): boolean {
+  return SECRET_WORDS.test(label);
+}
+
+/**
+ * Which fields are secret beyond those that their toolkit marks. A field stays so once it has been: it may be read
+ * alone later, away from its label, or show its password in clear.
+ */
+export class Secrets {
+  private readonly known = new RecentMap<string, true>(10_000);
+
+  remember(window: WindowInfo, node: UiNode): void {
+    this.known.set(keyOf(window, node), true);
+  }
+
+  /** Marks the tree's secret fields `secure`. */
+  mark(window: WindowInfo, tree: Tree): void {
+    for (const node of tree.nodes) {
+      if (node.role !== "textfield" && !node.states.has("secure")) continue;
+      const labelSaysSo = !node.states.has("terminal") && soundsSecret(`${tree.nameOf(node)} ${node.hint ?? ""}`);
+      if (!node.states.has("secure") && !labelSaysSo && !this.known.get(keyOf(window, node))) continue;
+      this.remember(window, node);
+      conceal(node);
+    }
+  }
+}
+
+function keyOf(window: WindowInfo, node: UiNode): string {
+  return `${window.pid} ${window.processInstance} ${node.handle.key}`;
+}
+
+/** Browsers repeat a field's content in text nodes under it. Buttons under it, such as "reveal", keep their names. */
+function conceal(node: UiNode): void {
+  node.states = new Set([...node.states, "secure"]);
+  delete node.value;
+  for (const child of node.children) {
+    if (child.role === "button") continue;
+    child.name = "";
+    conceal(child);
+  }
+}

@@ -1,0 +1,141 @@
+import type { Deadline } from "../../platform/deadline.ts";
+import { DesktopError, hasCode } from "../../platform/errors.ts";
+import { type Detail, type Handle, releaseTree, type UiNode } from "../../platform/node.ts";
+import type { Role } from "../../platform/roles.ts";
+import type { ReadOptions, TreeRead } from "../../platform/tree.ts";
+import type { WindowInfo } from "../../platform/windows.ts";
+import type { Call } from "../call.ts";
+import { shortHash } from "../daemon/address.ts";
+import { assignLabels, isLabelText, labelSearches } from "./labels.ts";
+import { statesOf } from "./query.ts";
+import { Secrets } from "./secrets.ts";
+import { Tree } from "./tree.ts";
+
+export const MAX_NODES = 50_000;
+/** The share of the time left that a partial read may spend on structure. The rest is for details. */
+const STRUCTURE_SHARE = 0.7;
+
+// deno-fmt-ignore
+const VALUE_ROLES: ReadonlySet<Role> = new Set([
+  "textfield", "combobox", "slider", "incrementor", "progressbar", "levelindicator", "datefield", "timefield",
+  "colorwell", "cell",
+]);
+
+export interface ViewOptions {
+  extent: ReadOptions["extent"];
+  root?: Handle;
+  /** The call's own, unless given. */
+  deadline?: Deadline;
+}
+
+/** One fresh read of a window, or of part of one. Secret fields are marked and have no value. */
+export class View extends Tree {
+  /** False when time or the node budget ran out, for structure or for details. */
+  complete: boolean;
+  readonly advice: TreeRead["advice"];
+  private readonly filled = new Map<Detail, Set<UiNode>>();
+  private released = false;
+
+  constructor(readonly window: WindowInfo, readonly options: Required<Pick<ViewOptions, "deadline">> & ViewOptions, read: TreeRead) {
+    super(read.root);
+    this.complete = read.complete;
+    this.advice = read.advice;
+  }
+
+  /** Fetches these details for these nodes, each at most once. */
+  async fill(nodes: readonly UiNode[], details: readonly Detail[]): Promise<void> {
+    const { deadline } = this.options;
+    await Promise.all(details.map(async (detail) => {
+      const done = this.filled.get(detail) ?? new Set();
+      this.filled.set(detail, done);
+      const wanted = nodes.filter((node) => !done.has(node) && !(detail === "value" && node.states.has("secure")));
+      if (wanted.length === 0) return;
+      for (const node of wanted) done.add(node);
+      await this.window.provider.fill(this.window, wanted, [detail], deadline)
+        .catch((error) => {
+          if (!hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE")) throw error;
+          this.complete = false;
+        });
+    }));
+    if (deadline.expired) this.complete = false;
+    for (const node of nodes) if (node.states.has("secure")) delete node.value;
+  }
+
+  /** The values of controls that hold one. */
+  fillValues(nodes: readonly UiNode[] = this.nodes): Promise<void> {
+    return this.fill(nodes.filter(holdsValue), ["value"]);
+  }
+
+  /** All text that can be searched: values and descriptions beside names. */
+  async fillText(): Promise<void> {
+    await this.fill(this.nodes, ["value", "description"]);
+  }
+
+  /** For a result that must never be partial. */
+  requireComplete(): void {
+    if (this.complete) return;
+    const cause = this.nodes.length >= MAX_NODES ? "traversal_limit" : "deadline";
+    throw new DesktopError("TIMEOUT", "The window could not be read in full", {
+      suggestion: "Allow more time with --timeout-ms, or search part of the window with --root REF",
+      details: { kind: "locator_incomplete", cause },
+    });
+  }
+
+  /** Equal for two views only if they show the same. Needs `fillValues` first. */
+  fingerprint(): string {
+    const shown = (node: UiNode): string => {
+      const states = statesOf(node).filter((state) => state !== "focused");
+      return `${node.role}\0${node.name}\0${states}\0${holdsValue(node) ? node.value ?? "" : ""}\0${node.children.length}`;
+    };
+    return shortHash(this.nodes.map(shown).join("\n"));
+  }
+
+  [Symbol.dispose](): void {
+    if (!this.released) releaseTree(this.root);
+    this.released = true;
+  }
+}
+
+function holdsValue(node: UiNode): boolean {
+  return VALUE_ROLES.has(node.role) || node.states.has("editable");
+}
+
+function requireRunning(call: Call, { pid, processInstance, appName }: WindowInfo): void {
+  if (call.platform.apps.processState(pid, processInstance) !== "stopped") return;
+  throw new DesktopError("APP_UNRESPONSIVE", `${JSON.stringify(appName)} is stopped`, {
+    suggestion: `Resume it, for instance with: kill -CONT ${pid}`,
+    details: { process_state: "stopped" },
+  });
+}
+
+/** Reads a window. The caller disposes of the view, with `using` or `call.own`. */
+export async function observe(call: Call, window: WindowInfo, options: ViewOptions): Promise<View> {
+  const { extent, root, deadline = call.deadline } = options;
+  call.require("read", window);
+  requireRunning(call, window);
+  const forStructure = deadline.within(deadline.remainingMs * STRUCTURE_SHARE);
+  const read = await window.provider.read(window, { root, extent, maxNodes: MAX_NODES }, forStructure);
+  const view = new View(window, { extent, root, deadline }, read);
+  try {
+    const searches = labelSearches(view);
+    const placed = searches.flatMap(({ field, neighbours }) =>
+      neighbours.length > 0 ? [field, ...neighbours.filter(isLabelText)] : []
+    );
+    const unnamedFields = searches.map(({ field }) => field).filter(({ role }) => role === "textfield");
+    await Promise.all([view.fill([...new Set(placed)], ["bounds"]), view.fill(unnamedFields, ["hint"])]);
+    assignLabels(view, searches);
+    call.engine.service(Secrets).mark(window, view);
+    return view;
+  } catch (error) {
+    view[Symbol.dispose]();
+    throw error;
+  }
+}
+
+/** All that is displayed, scrolled into view or not. It costs only a visible read where that is all there is. */
+export async function observeDisplayed(call: Call, window: WindowInfo, deadline?: Deadline): Promise<View> {
+  const visible = await observe(call, window, { extent: "visible", deadline });
+  if (!visible.nodes.some(({ omitted }) => omitted)) return visible;
+  visible[Symbol.dispose]();
+  return await observe(call, window, { extent: "all", deadline });
+}
