@@ -104,7 +104,9 @@ function parseCommand(command: CliCommand, argv: readonly string[]): ParsedArgv 
   positionals.forEach(({ value }, index) => {
     const arg = names[index] ?? names.find((name) => properties[name]!.type === "array");
     // The surplus may be part of a secret that was not quoted, so it is not repeated.
-    if (!arg) throw new Unparseable(`Too many arguments: ${command.name} takes ${names.length}. Quote text with spaces`);
+    if (!arg) {
+      throw new Unparseable(`Too many arguments: ${command.name} takes ${names.length}. Quote text with spaces`);
+    }
     assign(args, arg, `<${arg}>`, properties[arg]!, value);
   });
 

@@ -8,4 +8,9 @@ import { setupDoorCommands } from "./setup_commands.ts";
 export type CliCommand = Command | DoorCommand;
 
 /** Everything that the command line offers. */
-export const CLI_COMMANDS: readonly CliCommand[] = [...ALL_COMMANDS, ...mcpCommands, ...runCommands, ...setupDoorCommands];
+export const CLI_COMMANDS: readonly CliCommand[] = [
+  ...ALL_COMMANDS,
+  ...mcpCommands,
+  ...runCommands,
+  ...setupDoorCommands,
+];

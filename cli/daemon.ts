@@ -1,7 +1,13 @@
 /** The daemon's entry: it puts the engine, a back end and the command-line parser together. */
 import { join } from "node:path";
 import type { Caller } from "../core/call.ts";
-import { daemonAddress, desktopName, runtimeFolderPath, stateRootPath, userFolderPath } from "../core/daemon/address.ts";
+import {
+  daemonAddress,
+  desktopName,
+  runtimeFolderPath,
+  stateRootPath,
+  userFolderPath,
+} from "../core/daemon/address.ts";
 import { connect } from "../core/daemon/connect.ts";
 import { Lifetime } from "../core/daemon/lifetime.ts";
 import type { FinalMessage } from "../core/daemon/protocol.ts";

@@ -11,7 +11,11 @@ function section(title: string, rows: readonly Row[]): string[] {
 }
 
 function describe({ description = "", enum: choices, default: fallback, type }: Flag["schema"]): string {
-  const notes = [choices?.join(", "), fallback !== undefined && `default ${fallback}`, type === "array" && "repeatable"];
+  const notes = [
+    choices?.join(", "),
+    fallback !== undefined && `default ${fallback}`,
+    type === "array" && "repeatable",
+  ];
   return `${description} ${notes.some(Boolean) ? `(${notes.filter(Boolean).join("; ")})` : ""}`.trim();
 }
 

@@ -1,7 +1,7 @@
 /** The processes that this program starts for itself: the daemon, its watchdog and a private desktop's supervisor. */
 import { stateRootPath } from "../core/daemon/address.ts";
 import type { Printout } from "../core/daemon/protocol.ts";
-import { WATCHDOG_ARG, watchDaemon } from "../core/daemon/watchdog.ts";
+import { watchDaemon, WATCHDOG_ARG } from "../core/daemon/watchdog.ts";
 import { loadBackEnd, loadDesktops } from "./back_end.ts";
 import { DAEMON_ARG } from "./link.ts";
 
@@ -15,7 +15,11 @@ export async function runHidden([role, ...args]: readonly string[]): Promise<Pri
     else if (role === WATCHDOG_ARG) {
       const undoOnDeath = (): Promise<Disposable> => Promise.resolve(NOTHING);
       await watchDaemon(await loadBackEnd({ stateRoot, privateDesktop: false, stayAwake: () => NOTHING, undoOnDeath }));
-    } else return (await import("./local.ts")).runLocally([role!], (await import("./process.ts")).cliOrigin(), undefined);
+    } else {return (await import("./local.ts")).runLocally(
+        [role!],
+        (await import("./process.ts")).cliOrigin(),
+        undefined,
+      );}
     return { stdout: "", exit: 0 };
   } catch (error) {
     return { stdout: `${(error as Error).message}\n`, exit: 1 };

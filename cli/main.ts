@@ -1,15 +1,9 @@
 /** The entry point. With a daemon running it only passes argv on and prints the reply; all else is loaded on demand. */
-import { daemonAddress } from "../core/daemon/address.ts";
+import { daemonAddress, desktopFlag } from "../core/daemon/address.ts";
 import { connect } from "../core/daemon/connect.ts";
 import { exchange } from "../core/daemon/exchange.ts";
 import type { Printout } from "../core/daemon/protocol.ts";
 import { cliOrigin, print, readStdin } from "./process.ts";
-
-/** A guess, made without a parser. The daemon parses properly, and sends back a command line that is not for it. */
-function desktopFlag(argv: readonly string[]): string | undefined {
-  const index = argv.findIndex((arg) => arg === "--desktop" || arg.startsWith("--desktop="));
-  return index < 0 ? undefined : argv[index]!.slice("--desktop=".length) || argv[index + 1];
-}
 
 async function run(argv: readonly string[]): Promise<Printout> {
   if (argv[0]?.startsWith("__")) return (await import("./hidden.ts")).runHidden(argv);

@@ -93,15 +93,21 @@ async function fromDisk(call: Call, { number }: Ref, saved: SavedSnapshot, deadl
   if (window?.processInstance !== owner.instance) throw absent();
   const view = await observe(call, window, { extent: "all", deadline });
   const digest = owner.refs[number];
-  const matches = view.nodes.filter((node) => namespaceOf(call).saved.digest(window, identityOf(view, node)) === digest);
+  const matches = view.nodes.filter((node) =>
+    namespaceOf(call).saved.digest(window, identityOf(view, node)) === digest
+  );
   if (matches.length === 1 && view.complete) return elementOf({ view, node: matches[0]! });
   using _view = view;
   view.requireComplete();
   if (digest !== "" && matches.length === 0) throw absent();
-  throw new DesktopError("AMBIGUOUS_TARGET", "The daemon has restarted, and the element cannot be told from its twins", {
-    suggestion: "agent-desktop read",
-    details: { kind: "saved_ref_ambiguous", retryable: false },
-  });
+  throw new DesktopError(
+    "AMBIGUOUS_TARGET",
+    "The daemon has restarted, and the element cannot be told from its twins",
+    {
+      suggestion: "agent-desktop read",
+      details: { kind: "saved_ref_ambiguous", retryable: false },
+    },
+  );
 }
 
 function snapshotOf(call: Call, { snapshotId }: Ref): Snapshot | SavedSnapshot {
@@ -194,10 +200,14 @@ async function resolveSelector(call: Call, selector: Selector, scope: Scope, fal
     return undefined;
   });
   if (element) return element;
-  throw new DesktopError("ELEMENT_NOT_FOUND", last?.advice?.message ?? `Nothing matches ${JSON.stringify(selector.source)}`, {
-    suggestion: last?.advice?.suggestion ?? `agent-desktop read --all --window-id ${last?.window.id}`,
-    details: { kind: "selector_unmatched" },
-  });
+  throw new DesktopError(
+    "ELEMENT_NOT_FOUND",
+    last?.advice?.message ?? `Nothing matches ${JSON.stringify(selector.source)}`,
+    {
+      suggestion: last?.advice?.suggestion ?? `agent-desktop read --all --window-id ${last?.window.id}`,
+      details: { kind: "selector_unmatched" },
+    },
+  );
 }
 
 /** The element that a ref or a selector names. A selector waits for it. Its window becomes this agent's last. */

@@ -39,7 +39,9 @@ export function renderFields(data: unknown): string {
 function renderAction({ action, disposition, changes, steps, surfaces: _, ...rest }: ActionResult): string {
   const route = steps?.findLast((step) => step.route)?.route;
   const head = `${action}: ${disposition.delivery}${route ? ` (${route})` : ""}`;
-  return [head, renderFields(rest), changes && (changes.text || "Nothing changed on screen")].filter(Boolean).join("\n");
+  return [head, renderFields(rest), changes && (changes.text || "Nothing changed on screen")].filter(Boolean).join(
+    "\n",
+  );
 }
 
 function renderError({ code, message, disposition, suggestion, details }: ErrorBody): string {

@@ -102,7 +102,11 @@ export function windowNotFound(message: string): DesktopError {
 }
 
 /** The window as it is now, or undefined if it has closed. */
-export async function refresh(call: Call, window: WindowInfo, deadline = call.deadline): Promise<WindowInfo | undefined> {
+export async function refresh(
+  call: Call,
+  window: WindowInfo,
+  deadline = call.deadline,
+): Promise<WindowInfo | undefined> {
   return (await windowById(call, window.id, deadline, window.pid).catch((error) => {
     if (call.platform.apps.processState(window.pid, window.processInstance) !== "exited") throw error;
   })) ?? undefined;
@@ -138,7 +142,8 @@ export function layersOf(window: WindowInfo, all: readonly WindowInfo[]): Window
   const others = all.filter(({ id }) => id !== window.id);
   const owned = others.filter((other) =>
     other.visible !== false && other.kind !== "menubar" &&
-    (other.ownerId === window.id || (other.ownerId === undefined && other.kind !== "window" && other.pid === window.pid))
+    (other.ownerId === window.id ||
+      (other.ownerId === undefined && other.kind !== "window" && other.pid === window.pid))
   );
   const rest = others.filter((other) => !owned.includes(other));
   return [...new Set([...owned, ...owned.flatMap((layer) => layersOf(layer, rest))])];
@@ -186,7 +191,12 @@ async function placeOfId(call: Call, id: string | undefined, deadline: Deadline)
   return window && { window, siblings: await call.platform.windows.list({ pids: [window.pid] }, deadline) };
 }
 
-export async function resolvePlace(call: Call, scope: Scope, fallback: Fallback, deadline = call.deadline): Promise<Place> {
+export async function resolvePlace(
+  call: Call,
+  scope: Scope,
+  fallback: Fallback,
+  deadline = call.deadline,
+): Promise<Place> {
   const { app, window_id: id } = scope;
   if (id !== undefined) {
     const place = await placeOfId(call, id, deadline);
@@ -208,10 +218,14 @@ export async function resolvePlace(call: Call, scope: Scope, fallback: Fallback,
     : await lastPlace(call, deadline) ?? (fallback === "last" ? undefined : await focused());
   if (place) return place;
   if (fallback !== "last") throw windowNotFound("No window has the focus; name one with --app or --window-id");
-  throw new DesktopError("POLICY_DENIED", "No window was named, and this agent has none open that it read or acted on", {
-    suggestion: "Add --app NAME or --window-id ID",
-    details: { kind: "no_scope" },
-  });
+  throw new DesktopError(
+    "POLICY_DENIED",
+    "No window was named, and this agent has none open that it read or acted on",
+    {
+      suggestion: "Add --app NAME or --window-id ID",
+      details: { kind: "no_scope" },
+    },
+  );
 }
 
 /** The window that the scope names, which becomes this agent's last. */

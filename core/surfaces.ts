@@ -48,7 +48,9 @@ function typeOfWindow({ window, root }: View): AppSurface {
 export function surfacesIn(view: View): OpenSurface[] {
   const { window, root } = view;
   const describe = (node: UiNode, type: AppSurface, id: string, title: string): OpenSurface => {
-    const items = type === "menu" ? flatten(node).filter((each) => each.role === "menuitem" && isShown(each)) : undefined;
+    const items = type === "menu"
+      ? flatten(node).filter((each) => each.role === "menuitem" && isShown(each))
+      : undefined;
     return { record: { id, type, title: title || undefined, item_count: items?.length }, view, node };
   };
   const inner = isListed(window) ? view.nodes.filter((node) => node !== root && isShown(node) && typeOfNode(node)) : [];
@@ -64,7 +66,9 @@ export async function openSurfaces(
   windows: readonly WindowInfo[],
   deadline: Deadline,
 ): Promise<{ surfaces: OpenSurface[]; complete: boolean } & Disposable> {
-  const readable = windows.filter(({ accessible, kind, visible }) => accessible && kind !== "menubar" && visible !== false);
+  const readable = windows.filter(({ accessible, kind, visible }) =>
+    accessible && kind !== "menubar" && visible !== false
+  );
   const reads = readable.map((window) =>
     observe(call, window, { extent: "visible", deadline }).catch(ignoring("WINDOW_NOT_FOUND", "STALE_REF"))
   );
@@ -75,7 +79,9 @@ export async function openSurfaces(
   });
   const all = views.flatMap((view) => view ? surfacesIn(view) : []);
   // Some toolkits show an open menu both under its opener and as a window of its own.
-  const popupKeys = new Set(views.flatMap((view) => view && !isListed(view.window) ? view.nodes : []).map((n) => n.handle.key));
+  const popupKeys = new Set(
+    views.flatMap((view) => view && !isListed(view.window) ? view.nodes : []).map((n) => n.handle.key),
+  );
   const surfaces = all.filter(({ view, node }) =>
     node === view.root || !flatten(node).some(({ handle }) => popupKeys.has(handle.key))
   );
@@ -118,7 +124,11 @@ export async function observeMenuBar(call: Call, { window, siblings }: Place, de
 }
 
 /** Reads the layer that `--surface` names, in full. The caller disposes of the view. */
-export async function observeSurface(call: Call, args: Scope & { surface: Surface }, deadline: Deadline): Promise<View> {
+export async function observeSurface(
+  call: Call,
+  args: Scope & { surface: Surface },
+  deadline: Deadline,
+): Promise<View> {
   const surface = APP_SURFACES.find((name) => name === args.surface);
   if (!surface) return await observeShell(call, args.surface as ShellSurface, deadline);
   const place = await resolvePlace(call, args, "focused", deadline);

@@ -6,7 +6,9 @@ const sources = globSync("{cli,core,platform,docs-site,skills}/**/*.{ts,md}").so
 const build = sources.reduce((hash, path) => hash.update(Deno.readFileSync(path)), createHash("sha256")).digest("hex");
 
 await Deno.remove("dist", { recursive: true }).catch(() => {});
-const args = ["bundle", "--quiet", "--code-splitting", "--outdir", "dist", "cli/main.ts"];
+const absent = ["windows/mod", "windows/pipe", "windows/private_folder", "macos/mod"].map((name) => `platform/${name}.ts`)
+  .filter((path) => globSync(path).length === 0).map((path) => `--external=../${path}`);
+const args = ["bundle", "--quiet", ...absent, "--code-splitting", "--outdir", "dist", "cli/main.ts"];
 const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
 if (!success) Deno.exit(1);
 await Deno.rename("dist/main.js", "dist/cli.js");

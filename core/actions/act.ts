@@ -53,7 +53,8 @@ export function click(at: Point, count = 1, button: "left" | "right" = "left"): 
 
 async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
   const { window, node } = element;
-  const plan = node.states.has("offscreen") && await window.provider.plan(window, node, { kind: "scroll-to" }, call.deadline);
+  const plan = node.states.has("offscreen") &&
+    await window.provider.plan(window, node, { kind: "scroll-to" }, call.deadline);
   if (!node.states.has("offscreen")) return element;
   if (!plan || plan.takesFocus) {
     throw new DesktopError("ACTION_FAILED", "The element is off screen, and cannot be scrolled into view", {
@@ -75,7 +76,8 @@ async function scrolledIntoView(call: Call, element: Element): Promise<Element> 
 export function handsFor(call: Call, element: Element): (by: Hands["by"]) => Hands {
   const { window, node } = element;
   let aimed: Promise<Point> | undefined;
-  const point = (): Promise<Point> => aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
+  const point = (): Promise<Point> =>
+    aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
   return (by) => ({
     by,
     point,
@@ -98,7 +100,10 @@ async function requireUnchanged(call: Call, { snapshot, window }: Element): Prom
   const message = imprint
     ? `The window has changed since snapshot ${snapshot!.id}`
     : "--if-unchanged needs a ref from a whole read, snapshot or find of this daemon";
-  throw new DesktopError("STALE_REF", message, { suggestion: "agent-desktop read", details: { kind: "window_changed" } });
+  throw new DesktopError("STALE_REF", message, {
+    suggestion: "agent-desktop read",
+    details: { kind: "window_changed" },
+  });
 }
 
 async function judge(call: Call, { window, node }: Element, recipe: Recipe, deadline: Deadline): Promise<Verdict> {
@@ -118,7 +123,9 @@ export async function actOn(call: Call, element: Element, recipe: Recipe, ifUnch
   const { window, node } = element;
   const alreadyMet = async (current: Element): Promise<ActionResult | undefined> =>
     await recipe.isMet?.(current)
-      ? skipped(call.command.name, "already in that state", { post_state: postStateOf(current.node, call.withholdValues) })
+      ? skipped(call.command.name, "already in that state", {
+        post_state: postStateOf(current.node, call.withholdValues),
+      })
       : undefined;
   const met = await alreadyMet(element);
   if (met) return met;

@@ -62,7 +62,9 @@ async function waitFor(call: Call, first: Element, inspect: (element: Element) =
     report = await inspect(element);
     return report.actionable ? element : undefined;
   });
-  call.trace(ready ? "actionability.check.ok" : "actionability.check.error", { checks: report?.checks.map(({ check, status }) => ({ check, status })) });
+  call.trace(ready ? "actionability.check.ok" : "actionability.check.error", {
+    checks: report?.checks.map(({ check, status }) => ({ check, status })),
+  });
   if (ready) return ready;
   const failed = report?.checks.find(({ status }) => status === "fail");
   throw new DesktopError("TIMEOUT", `The ${first.node.role} cannot be acted on: ${failed?.reason}`, {
@@ -115,10 +117,14 @@ export async function pointerTarget(call: Call, first: Element): Promise<Point> 
   await waitFor(call, first, async (element) => {
     await element.view.fill([element.node], ["bounds"]);
     if (element.node.bounds?.space === "window") {
-      throw new DesktopError("ACTION_NOT_SUPPORTED", "The window's place on the screen is not known, so no pointer is aimed", {
-        suggestion: "Run the app on a private desktop: agent-desktop desktop start work",
-        details: { cause: "wayland_session" },
-      });
+      throw new DesktopError(
+        "ACTION_NOT_SUPPORTED",
+        "The window's place on the screen is not known, so no pointer is aimed",
+        {
+          suggestion: "Run the app on a private desktop: agent-desktop desktop start work",
+          details: { cause: "wayland_session" },
+        },
+      );
     }
     point = element.node.states.has("offscreen") || element.node.states.has("hidden") ? undefined : aimAt(element);
     if (!point) return reportOf([check("visible", false, "it is not on screen")]);

@@ -9,7 +9,7 @@ import { layersOf, memoryOf, refresh } from "../scope.ts";
 import { type SurfaceRecord, surfacesIn } from "../surfaces.ts";
 import { capped, diffLines, formatDiff } from "../tree/diff.ts";
 import { formatLine, type Line } from "../tree/listing.ts";
-import { listView, numberLines, type ListedView } from "../tree/listed_view.ts";
+import { type ListedView, listView, numberLines } from "../tree/listed_view.ts";
 import type { Changes } from "./result.ts";
 
 /** An app's windows at one moment, and the content of those that the action concerns. */
@@ -78,7 +78,10 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
     const refs = snapshot === snapshots[0] ? "" : ` · its refs are @${snapshot.id}:e<N>`;
     const old = before.read.find(({ view }) => view.window.id === window.id);
     if (!old) {
-      text.push(`+ ${nameOf(window)} ${window.id}${refs}`, ...capped(listed.lines.map((line) => `+ ${formatLine(line)}`)));
+      text.push(
+        `+ ${nameOf(window)} ${window.id}${refs}`,
+        ...capped(listed.lines.map((line) => `+ ${formatLine(line)}`)),
+      );
     } else if (old.view.complete && listed.view.complete) {
       const lines = formatDiff(diffLines(withNumbersOf(listed.lines, old.lines), listed.lines));
       const retitled = old.view.window.title !== window.title;

@@ -51,7 +51,9 @@ const BLOCKED: Record<OsName, readonly string[]> = {
 export function parseModifier(name: string): Modifier {
   const modifier = MODIFIERS.get(name.trim().toLowerCase());
   if (modifier) return modifier;
-  throw invalidArgs(`Unknown modifier ${JSON.stringify(name.slice(0, 40))}`, { suggestion: "Use meta, ctrl, alt or shift" });
+  throw invalidArgs(`Unknown modifier ${JSON.stringify(name.slice(0, 40))}`, {
+    suggestion: "Use meta, ctrl, alt or shift",
+  });
 }
 
 /** `knowsKey` accepts this system's own key names. */
@@ -61,7 +63,10 @@ export function parseCombo(text: string, knowsKey: (name: string) => boolean): C
   const lower = written.toLowerCase();
   const key = KEY_ALIASES.get(lower) ?? MODIFIERS.get(lower) ?? lower;
   const isCharacter = [...key].length === 1 && !/\p{Cc}|\p{Cs}/u.test(key);
-  if (!isCharacter && ![...NAMED_KEYS, ...MODIFIER_ORDER].some((name) => name === key) && !(/^\w+$/.test(key) && knowsKey(key))) {
+  if (
+    !isCharacter && ![...NAMED_KEYS, ...MODIFIER_ORDER].some((name) => name === key) &&
+    !(/^\w+$/.test(key) && knowsKey(key))
+  ) {
     throw invalidArgs(`Unknown key in ${JSON.stringify(text.slice(0, 40))}`, {
       suggestion: `Join modifiers and one key with +. A key is one character, or: ${NAMED_KEYS.join(", ")}`,
     });

@@ -29,7 +29,11 @@ export async function skippedByUnless(call: Call): Promise<ActionResult | undefi
   expect.forEach(parseCondition);
   if (unless === undefined) return undefined;
   const { deadline } = call;
-  const { holds, evidence } = await parseCondition(unless).check({ call, deadline, place: placeOfArgs(call, deadline) });
+  const { holds, evidence } = await parseCondition(unless).check({
+    call,
+    deadline,
+    place: placeOfArgs(call, deadline),
+  });
   return holds ? skipped(call.command.name, "unless", { details: { unless, evidence } }) : undefined;
 }
 

@@ -41,7 +41,9 @@ export class FocusKeeper {
 
   /** Undefined when there is no person, or they have no window in focus. */
   static async start(call: Call): Promise<FocusKeeper | undefined> {
-    const id = call.engine.unattended ? undefined : await call.platform.windows.focusedId(call.deadline).catch(() => undefined);
+    const id = call.engine.unattended
+      ? undefined
+      : await call.platform.windows.focusedId(call.deadline).catch(() => undefined);
     return id === undefined ? undefined : new FocusKeeper(call, id);
   }
 
@@ -52,7 +54,10 @@ export class FocusKeeper {
     try {
       const id = await call.platform.windows.focusedId(deadline);
       if (id === undefined || id === personsId || call.engine.service(FocusMoves).count !== this.moves) return false;
-      const [holder, persons] = await Promise.all([windowById(call, id, deadline), windowById(call, personsId, deadline)]);
+      const [holder, persons] = await Promise.all([
+        windowById(call, id, deadline),
+        windowById(call, personsId, deadline),
+      ]);
       // A dialog of the person's own window is where their typing must go now.
       if (!holder || !persons || !isThief(holder) || holder.ownerId === personsId) return false;
       await focusWindow(call, persons, deadline);

@@ -33,7 +33,11 @@ function usesWholeScreen({ route, plan, keepsFocus }: Change): boolean {
   return route === "headed" || route === "borrowed" || plan.takesFocus === true || keepsFocus === true;
 }
 
-async function readBack(call: Call, { verify, verifyMs = VERIFY_MS }: Change, deadline: Deadline): Promise<Verdict | undefined> {
+async function readBack(
+  call: Call,
+  { verify, verifyMs = VERIFY_MS }: Change,
+  deadline: Deadline,
+): Promise<Verdict | undefined> {
   if (!verify) return undefined;
   let verdict: Verdict = { outcome: "unverified", reason: "final_read_failed" };
   await until(call, { deadline: deadline.within(verifyMs), pollMs: 25 }, async () => {
@@ -73,15 +77,25 @@ function shortfall({ changes, ...result }: ActionResult, verdict?: Verdict): Des
   const unmet = result.expectations?.find(({ outcome }) => outcome === "not_met");
   const common = { delivery: "delivered_unverified" as Delivery, suggestion: "agent-desktop read" };
   if (unmet) {
-    return new DesktopError("ACTION_FAILED", `The action was sent, but ${JSON.stringify(unmet.condition)} did not come true`, {
-      ...common,
-      details: { kind: "expectation_not_met", expectations: result.expectations, after_action: result, changes },
-    });
+    return new DesktopError(
+      "ACTION_FAILED",
+      `The action was sent, but ${JSON.stringify(unmet.condition)} did not come true`,
+      {
+        ...common,
+        details: { kind: "expectation_not_met", expectations: result.expectations, after_action: result, changes },
+      },
+    );
   }
   if (verdict?.outcome !== "contradicted") return undefined;
   return new DesktopError("ACTION_FAILED", verdict.message, {
     ...common,
-    details: { kind: "post_action_verification", ...verdict.details, post_state: verdict.postState, after_action: result, changes },
+    details: {
+      kind: "post_action_verification",
+      ...verdict.details,
+      post_state: verdict.postState,
+      after_action: result,
+      changes,
+    },
   });
 }
 
@@ -93,7 +107,10 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   const permit = await engine.service(Guards).permit(call, change);
 
   const wholeScreen = usesWholeScreen(change);
-  using _lock = await engine.service(Locks).acquire(wholeScreen ? undefined : window?.pid ?? change.app?.pid ?? 0, call.deadline);
+  using _lock = await engine.service(Locks).acquire(
+    wholeScreen ? undefined : window?.pid ?? change.app?.pid ?? 0,
+    call.deadline,
+  );
   const watched = change.effect && window?.accessible ? window : undefined;
   const reports = watched && !change.preliminary && call.args.no_changes !== true;
   const keepsFocus = change.keepsFocus || (wholeScreen && change.route !== "borrowed");
@@ -167,6 +184,8 @@ async function report(
     const surfaces = REPORTS_SURFACES.test(action) ? surfacesOf(after) : [];
     return { surfaces: surfaces.length > 0 ? surfaces : undefined, changes: describeChanges(call, before, after) };
   } catch (thrown) {
-    return { changes: { text: `? The window could not be read afterwards (${DesktopError.from(thrown).code}); run read` } };
+    return {
+      changes: { text: `? The window could not be read afterwards (${DesktopError.from(thrown).code}); run read` },
+    };
   }
 }

@@ -110,7 +110,9 @@ function borrowed(call: Call, plan: Plan): Plan {
 /** Real input goes wherever the focus and the pointer are, so the window must be proven to be there first. */
 function bringForward(call: Call, window: WindowInfo, gestures: readonly Gesture[]): Plan {
   const { windows } = call.platform;
-  const points = gestures.flatMap((gesture) => "at" in gesture ? [gesture.at] : "from" in gesture ? [gesture.from] : []);
+  const points = gestures.flatMap((gesture) =>
+    "at" in gesture ? [gesture.at] : "from" in gesture ? [gesture.from] : []
+  );
   const coverOf = async (deadline: Deadline): Promise<string | undefined> =>
     (await Promise.all(points.map((point) => windows.idAt(point, deadline)))).find((id) => id && id !== window.id);
   return {
@@ -122,7 +124,9 @@ function bringForward(call: Call, window: WindowInfo, gestures: readonly Gesture
         if (isListed(window)) await focusWindow(call, window, deadline);
         let id = await coverOf(deadline);
         // A window manager may raise a moment after it focuses.
-        for (const limit = deadline.within(300); id && !limit.expired; id = await coverOf(deadline)) await limit.sleep(20);
+        for (const limit = deadline.within(300); id && !limit.expired; id = await coverOf(deadline)) {
+          await limit.sleep(20);
+        }
         const cover = id === undefined ? undefined : await windowById(call, id, deadline);
         // The window's own popup is drawn over it, and may be what holds the target.
         if (id === undefined || (cover && !isListed(cover) && cover.pid === window.pid)) return;

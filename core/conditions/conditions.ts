@@ -60,8 +60,14 @@ async function lookInWindow(
 function appears(text: string): Check {
   const selector = parseSelector(text);
   return (lookout) =>
-    lookInWindow(lookout, selector, ([match, ...others]) =>
-      Promise.resolve(match && { role: match.node.role, name: match.view.nameOf(match.node), count: others.length + 1 }));
+    lookInWindow(
+      lookout,
+      selector,
+      ([match, ...others]) =>
+        Promise.resolve(
+          match && { role: match.node.role, name: match.view.nameOf(match.node), count: others.length + 1 },
+        ),
+    );
 }
 
 function gone(text: string): Check {
@@ -79,7 +85,8 @@ function hasText(text: string): Check {
   return (lookout) =>
     lookInWindow(lookout, EVERYTHING, async (matches, views) => {
       const find = (): UiNode | undefined =>
-        matches.find(({ view, node }) => mentions(node, wanted) && ![node, ...view.ancestorsOf(node)].some(isField))?.node;
+        matches.find(({ view, node }) => mentions(node, wanted) && ![node, ...view.ancestorsOf(node)].some(isField))
+          ?.node;
       if (!find()) await Promise.all(views.map((view) => view.fillValues()));
       const node = find();
       return node && { role: node.role, matched: text };

@@ -27,7 +27,9 @@ function parseWait({ globals, command, args }: Call): Wait | undefined {
     if (globals.wait_timeout !== undefined) throw invalidArgs("--wait-timeout needs --wait-for or --wait-for-gone");
     return undefined;
   }
-  if (!command.waits) throw invalidArgs(`${command.name} does not take --wait-for`, { suggestion: "agent-desktop wait --help" });
+  if (!command.waits) {
+    throw invalidArgs(`${command.name} does not take --wait-for`, { suggestion: "agent-desktop wait --help" });
+  }
   if (args.root !== undefined) throw invalidArgs("--root cannot be used with --wait-for");
   const [word = "", ...rest] = selector.split(":");
   const text = normalize(rest.join(":"));
@@ -78,11 +80,15 @@ async function waitFor(call: Call, wait: Wait, source: Source, tree: TreeArgs): 
 }
 
 function expiry({ selector, timeoutMs, gone }: Wait, action?: ActionResult): DesktopError {
-  return new DesktopError("TIMEOUT", `${JSON.stringify(selector)} did not ${gone ? "go" : "appear"} in ${timeoutMs} ms`, {
-    delivery: action?.disposition.delivery,
-    suggestion: "agent-desktop read",
-    details: { kind: "wait_timeout", selector, timeout_ms: timeoutMs, after_action: action },
-  });
+  return new DesktopError(
+    "TIMEOUT",
+    `${JSON.stringify(selector)} did not ${gone ? "go" : "appear"} in ${timeoutMs} ms`,
+    {
+      delivery: action?.disposition.delivery,
+      suggestion: "agent-desktop read",
+      details: { kind: "wait_timeout", selector, timeout_ms: timeoutMs, after_action: action },
+    },
+  );
 }
 
 /** The error stands, but what can be seen afterwards helps the agent judge whether the input landed. */

@@ -87,14 +87,18 @@ export async function until<T>(
       if (found !== undefined) return found;
     } catch (error) {
       // Time ran out in the middle of a look, after earlier ones had found nothing.
-      if (looks === 0 || !hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE") || deadline.remainingMs > MAX_POLL_MS) throw error;
+      if (looks === 0 || !hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE") || deadline.remainingMs > MAX_POLL_MS) {
+        throw error;
+      }
     }
     if (once) return undefined;
     const now = performance.now();
     quickest = Math.min(quickest, now - before);
     if (now - reported >= PROGRESS_EVERY_MS) {
       const elapsedMs = Math.round((reported = now) - began);
-      call.caller.tell({ progress: { message: "Waiting", elapsedMs, totalMs: elapsedMs + Math.round(deadline.remainingMs) } });
+      call.caller.tell({
+        progress: { message: "Waiting", elapsedMs, totalMs: elapsedMs + Math.round(deadline.remainingMs) },
+      });
     }
     // Early polls come soon, since most waits are short. An app that never stops sending events gets a rest too.
     const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 2 ** looks);

@@ -44,6 +44,12 @@ export function runtimeFolderPath({ env, uid }: Locale): string {
   return uid === null ? `${env.LOCALAPPDATA ?? userHome(env)}/agent-desktop` : `/tmp/agent-desktop-${uid}`;
 }
 
+/** A guess, made without a parser. The daemon parses properly, and sends back a command line that is not for it. */
+export function desktopFlag(argv: readonly string[]): string | undefined {
+  const index = argv.findIndex((arg) => arg === "--desktop" || arg.startsWith("--desktop="));
+  return index < 0 ? undefined : argv[index]!.slice("--desktop=".length) || argv[index + 1];
+}
+
 export function desktopName({ env, desktop }: Locale): string | undefined {
   return desktop ?? (env.AGENT_DESKTOP_DESKTOP || undefined);
 }

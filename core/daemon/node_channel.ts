@@ -1,8 +1,14 @@
+import { lstatSync } from "node:fs";
 import { connect } from "node:net";
+import process from "node:process";
 import type { Channel } from "./protocol.ts";
 
 /** Connects through node:net, which reaches named pipes and runs on Node and Bun too. Undefined if nobody listens. */
 export function connectWithNode(path: string): Promise<Channel | undefined> {
+  // The caller's environment is about to be sent, so the listener must be this same user.
+  if (process.platform !== "win32" && lstatSync(path, { throwIfNoEntry: false })?.uid !== process.getuid!()) {
+    return Promise.resolve(undefined);
+  }
   return new Promise((resolve) => {
     const socket = connect(path);
     const chunks = socket[Symbol.asyncIterator]();

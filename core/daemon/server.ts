@@ -17,7 +17,11 @@ export interface Listener {
 }
 
 export interface ServerOptions {
-  runArgv(argv: readonly string[], caller: Caller, readStdin: (maxBytes: number) => Promise<string>): Promise<FinalMessage>;
+  runArgv(
+    argv: readonly string[],
+    caller: Caller,
+    readStdin: (maxBytes: number) => Promise<string>,
+  ): Promise<FinalMessage>;
   /** The desktop that this daemon was started for has stopped, or been started anew. */
   isOutdated(): boolean;
 }

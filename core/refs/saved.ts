@@ -48,7 +48,8 @@ export class SavedRefs {
 
   /** Oldest first. */
   list(namespace: string): string[] {
-    const ageOf = (id: string): number => ifPresent(() => Deno.statSync(this.pathOf(namespace, id)).mtime?.getTime()) ?? 0;
+    const ageOf = (id: string): number =>
+      ifPresent(() => Deno.statSync(this.pathOf(namespace, id)).mtime?.getTime()) ?? 0;
     return namesIn(this.folderOf(namespace)).filter((name) => name.endsWith(".json"))
       .map((name) => name.slice(0, -".json".length)).map((id) => ({ id, age: ageOf(id) }))
       .sort((a, b) => a.age - b.age).map(({ id }) => id);

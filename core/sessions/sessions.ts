@@ -70,7 +70,9 @@ export class Sessions {
       });
     }
     if (session.multi_agent && call.command.changes && call.globals.agent_id === undefined) {
-      throw invalidArgs("In a multi-agent session, each action needs an agent id", { suggestion: "Add --agent-id NAME" });
+      throw invalidArgs("In a multi-agent session, each action needs an agent id", {
+        suggestion: "Add --agent-id NAME",
+      });
     }
   }
 }

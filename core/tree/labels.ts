@@ -74,7 +74,9 @@ export function assignLabels(tree: Tree, searches: readonly LabelSearch[]): void
     return before && isLabelText(before) ? [{ field, text: before, distance: 0 }] : [];
   });
   const taken = new Set<UiNode>();
-  for (const { field, text } of pairs.filter((pair) => pair.distance < Infinity).sort((a, b) => a.distance - b.distance)) {
+  for (
+    const { field, text } of pairs.filter((pair) => pair.distance < Infinity).sort((a, b) => a.distance - b.distance)
+  ) {
     if (taken.has(text) || tree.labels.has(field)) continue;
     tree.labels.set(field, text);
     taken.add(text);

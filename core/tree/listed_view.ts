@@ -15,7 +15,11 @@ export async function listView(call: Call, window: WindowInfo, options: ViewOpti
   const all = options.extent === "all";
   const wanted = view.nodes.filter((node) => all ? !node.states.has("hidden") : isShown(node));
   const nameless = wanted.filter((node) => isInteractive(node) && !view.nameOf(node));
-  await Promise.all([view.fill(needingActions(wanted), ["actions"]), view.fillValues(), view.fill(nameless, ["description"])]);
+  await Promise.all([
+    view.fill(needingActions(wanted), ["actions"]),
+    view.fillValues(),
+    view.fill(nameless, ["description"]),
+  ]);
   return { view, ...listTree(view, all) };
 }
 

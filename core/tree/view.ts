@@ -36,7 +36,11 @@ export class View extends Tree {
   private readonly filled = new Map<Detail, Set<UiNode>>();
   private released = false;
 
-  constructor(readonly window: WindowInfo, readonly options: Required<Pick<ViewOptions, "deadline">> & ViewOptions, read: TreeRead) {
+  constructor(
+    readonly window: WindowInfo,
+    readonly options: Required<Pick<ViewOptions, "deadline">> & ViewOptions,
+    read: TreeRead,
+  ) {
     super(read.root);
     this.complete = read.complete;
     this.advice = read.advice;
@@ -85,7 +89,9 @@ export class View extends Tree {
   fingerprint(): string {
     const shown = (node: UiNode): string => {
       const states = statesOf(node).filter((state) => state !== "focused");
-      return `${node.role}\0${node.name}\0${states}\0${holdsValue(node) ? node.value ?? "" : ""}\0${node.children.length}`;
+      return `${node.role}\0${node.name}\0${states}\0${
+        holdsValue(node) ? node.value ?? "" : ""
+      }\0${node.children.length}`;
     };
     return shortHash(this.nodes.map(shown).join("\n"));
   }

@@ -36,7 +36,8 @@ export const press = defineChange({
     const focused = view?.nodes.findLast(({ states }) => states.has("focused"));
     const routed = await chooseRoute(call, {
       window,
-      semantic: view && (() => window.provider.plan(window, focused ?? view.root, { kind: "press", combo }, call.deadline)),
+      semantic: view &&
+        (() => window.provider.plan(window, focused ?? view.root, { kind: "press", combo }, call.deadline)),
       synthetic: () => Promise.resolve({ gestures: [{ kind: "keys", combo }] }),
     });
     const element = focused && elementOf({ view: view!, node: focused });

@@ -15,7 +15,8 @@ import type { View } from "../../tree/view.ts";
 /** The entries of a menu, looking through the unnamed containers that toolkits put between levels. */
 function entriesOf(menu: UiNode): UiNode[] {
   return menu.children.flatMap((child) => {
-    const isEntry = child.name !== "" && ["menuitem", "menu", "menubutton", "checkbox", "radiobutton"].includes(child.role);
+    const isEntry = child.name !== "" &&
+      ["menuitem", "menu", "menubutton", "checkbox", "radiobutton"].includes(child.role);
     const isOwnPopup = child.role === "menu" && menu.role !== "menu" && menu.children.length === 1;
     return isEntry && !isOwnPopup ? [child] : entriesOf(child);
   });
@@ -28,7 +29,9 @@ function follow(bar: UiNode, path: string): UiNode {
     const matches = entries.filter(({ name }) => bareName(name) === bareName(step));
     if (matches.length !== 1) {
       const where = menu === bar ? "The menu bar" : quote(menu.name);
-      const [code, count] = matches.length ? ["AMBIGUOUS_TARGET", "several entries"] as const : ["ELEMENT_NOT_FOUND", "no entry"] as const;
+      const [code, count] = matches.length
+        ? ["AMBIGUOUS_TARGET", "several entries"] as const
+        : ["ELEMENT_NOT_FOUND", "no entry"] as const;
       throw new DesktopError(code, `${where} has ${count} named ${quote(step.trim())}`, {
         suggestion: "agent-desktop menu",
         details: { available: entries.map(({ name }) => name) },

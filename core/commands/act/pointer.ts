@@ -66,7 +66,9 @@ export const scroll = defineChange({
     return act(call, args, () => ({
       effect: { kind: "motion" },
       intent: { kind: "scroll", direction, amount },
-      input: async ({ point }) => ({ gestures: [{ kind: "wheel", at: await point(), dx: dx!, dy: dy!, modifiers: [] }] }),
+      input: async ({ point }) => ({
+        gestures: [{ kind: "wheel", at: await point(), dx: dx!, dy: dy!, modifiers: [] }],
+      }),
     }));
   },
 });
@@ -109,7 +111,13 @@ async function spotOf(call: Call, target: string | undefined, xy: Point | undefi
 }
 
 /** A gesture that starts on an element may be addressed to its window. One from a raw point never changes the focus. */
-async function gestureFrom(call: Call, from: Spot, gesture: Gesture, action: string, leavesWindow = false): Promise<ActionResult & { focused?: true }> {
+async function gestureFrom(
+  call: Call,
+  from: Spot,
+  gesture: Gesture,
+  action: string,
+  leavesWindow = false,
+): Promise<ActionResult & { focused?: true }> {
   const { element, point } = from;
   const routed = element
     ? await chooseRoute(call, {
@@ -158,7 +166,9 @@ export const drag = defineChange({
     to: targetText.optional(),
     to_xy: pointArg.optional().describe("A screen point, x,y"),
     duration: milliseconds.max(60_000).default(300).describe("Time on the way, in ms"),
-    drop_delay: milliseconds.max(10_000).optional().describe("Pause before letting go, in ms (150; 500 on macOS and Windows)"),
+    drop_delay: milliseconds.max(10_000).optional().describe(
+      "Pause before letting go, in ms (150; 500 on macOS and Windows)",
+    ),
     wait_for_scope: z.enum(["to", "from"]).default("to").describe("Whose window --wait-for reads"),
     ...scopeArgs,
     ...timeoutArg(5000),
@@ -174,13 +184,18 @@ export const drag = defineChange({
       ? { point: await requireOnScreen(call, args.to_xy) }
       : await spotOf(call, args.to, args.to_xy, args);
     if (from.element && args.to !== undefined) {
-      const now = await spotOf(call, args.from, undefined, { ...args, window_id: args.window_id ?? from.element.window.id });
+      const now = await spotOf(call, args.from, undefined, {
+        ...args,
+        window_id: args.window_id ?? from.element.window.id,
+      });
       if (now.point.x !== from.point.x || now.point.y !== from.point.y) {
         throw new DesktopError("ACTION_FAILED", "The two ends of the drag cannot be in view together");
       }
     }
     const source = from.element?.window;
-    const staysInside = to.element ? to.element.window.id === source?.id : source?.bounds && contains(source.bounds, to.point);
+    const staysInside = to.element
+      ? to.element.window.id === source?.id
+      : source?.bounds && contains(source.bounds, to.point);
     const gesture: Gesture = { kind: "drag", from: from.point, to: to.point, durationMs, dropDelayMs };
     const result = await gestureFrom(call, from, gesture, "drag", !staysInside);
     const watched = (args.wait_for_scope === "to" ? to.element ?? from.element : from.element ?? to.element)?.window;

@@ -39,7 +39,9 @@ function unsupported({ role }: UiNode, lack: string): DesktopError {
 function turning(wanted: boolean | "other"): (element: Element) => Recipe {
   return ({ node }) => {
     if (!isCheckable(node) && (wanted !== "other" || node.role !== "button")) throw unsupported(node, "checked");
-    if (node.role === "radiobutton" && isChecked(node) && wanted !== true) throw unsupported(node, "unchecked; check another");
+    if (node.role === "radiobutton" && isChecked(node) && wanted !== true) {
+      throw unsupported(node, "unchecked; check another");
+    }
     const goal = wanted === "other" ? !isChecked(node) : wanted;
     const reached = (now: UiNode): boolean => isChecked(now) === goal && !now.states.has("indeterminate");
     return {
@@ -48,7 +50,9 @@ function turning(wanted: boolean | "other"): (element: Element) => Recipe {
       input: byClick,
       isMet: wanted === "other" ? undefined : (now) => reached(now.node),
       verify: (after) =>
-        reached(after.node) ? VERIFIED : { outcome: "contradicted", message: `It is still ${goal ? "not " : ""}checked` },
+        reached(after.node)
+          ? VERIFIED
+          : { outcome: "contradicted", message: `It is still ${goal ? "not " : ""}checked` },
     };
   };
 }
@@ -116,7 +120,8 @@ export const focus = defineChange({
       // A click would also activate anything but a field.
       input: node.role === "textfield" ? byClick : undefined,
       // Most toolkits report no focus at all in a window that is not the active one.
-      verify: (after) => after.node.states.has("focused") ? VERIFIED : { outcome: "unverified", reason: "insufficient_evidence" },
+      verify: (after) =>
+        after.node.states.has("focused") ? VERIFIED : { outcome: "unverified", reason: "insufficient_evidence" },
     })),
 });
 

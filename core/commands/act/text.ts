@@ -34,7 +34,13 @@ function canonical(text: string): string {
   return text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replaceAll("\u00a0", " ");
 }
 
-function textOf({ window }: Element, node: UiNode, offset: number, limit: number, deadline: Deadline): Promise<TextPage | undefined> {
+function textOf(
+  { window }: Element,
+  node: UiNode,
+  offset: number,
+  limit: number,
+  deadline: Deadline,
+): Promise<TextPage | undefined> {
   return window.provider.readText(window, node, { offset, limit }, deadline);
 }
 
@@ -81,7 +87,9 @@ async function typing(call: Call, element: Element, text: string, intervalMs: nu
         if (page && canonical(page.text) === canonical(text)) return VERIFIED;
       }
       // Rich editors keep their text in children, and count each child as one character.
-      if (!after.node.value || node.role !== "textfield" || node.states.has("multiline") && now.total !== before.total) {
+      if (
+        !after.node.value || node.role !== "textfield" || node.states.has("multiline") && now.total !== before.total
+      ) {
         return now.total === before.total && node.role === "textfield" && !node.states.has("multiline")
           ? { outcome: "contradicted", message: "The field did not take the text" }
           : { outcome: "unverified", reason: "postcondition_mismatch" };
@@ -108,7 +116,9 @@ export const type = defineChange({
     interval === undefined ? given ?? 5000 + 30 * text.length : (given ?? 5000) + (interval + 30) * text.length,
   async run(call, args) {
     const text = args.text.replaceAll("\r\n", "\n");
-    const result = await act(call, args, (element) => typing(call, element, text, args.interval_ms), { needsText: true });
+    const result = await act(call, args, (element) => typing(call, element, text, args.interval_ms), {
+      needsText: true,
+    });
     return { ...result, ...args.interval_ms && { keystrokes: lengthOf(text), interval_ms: args.interval_ms } };
   },
 });
@@ -132,10 +142,13 @@ function replacing(call: Call, element: Element, value: string): Recipe {
   const secret = markIfSecret(call, element);
   const same = (text: string): boolean =>
     canonical(text) === canonical(value) || (value === "" && text === "\n") ||
-    ((isNumeric(node) || node.role === "cell") && value !== "" && text !== "" && Math.abs(Number(text) - Number(value)) < 1e-6);
+    ((isNumeric(node) || node.role === "cell") && value !== "" && text !== "" &&
+      Math.abs(Number(text) - Number(value)) < 1e-6);
   const read = async (now: UiNode, deadline: Deadline): Promise<string | undefined> =>
     (isNumeric(now) ? undefined : (await textOf(element, now, 0, lengthOf(value) + 2, deadline))?.text) ?? now.value;
-  const content: Gesture = value === "" ? keys(node.role === "cell" ? "forwarddelete" : "backspace") : { kind: "text", text: value };
+  const content: Gesture = value === ""
+    ? keys(node.role === "cell" ? "forwarddelete" : "backspace")
+    : { kind: "text", text: value };
   return {
     effect: { kind: "text", text: value },
     intent: { kind: "set-value", value },
@@ -156,7 +169,9 @@ function replacing(call: Call, element: Element, value: string): Recipe {
       if (text === undefined) return NO_EVIDENCE;
       if (same(text) || same(after.node.value ?? "\0")) return VERIFIED;
       // A cell shows a formula's result, or a number in its own format.
-      if (node.role === "cell" && text !== (node.value ?? "")) return { outcome: "unverified", reason: "postcondition_mismatch" };
+      if (node.role === "cell" && text !== (node.value ?? "")) {
+        return { outcome: "unverified", reason: "postcondition_mismatch" };
+      }
       return { outcome: "contradicted", message: `The ${node.role} does not hold the value that was set` };
     },
   };
@@ -203,7 +218,9 @@ export const selectText = defineChange({
     let [start, end] = [args.start ?? 0, args.end ?? page.total];
     if (args.text) {
       const pieces = page.text.split(args.text);
-      if (pieces.length < args.nth + 2) throw new DesktopError("ELEMENT_NOT_FOUND", "The text does not hold that phrase");
+      if (pieces.length < args.nth + 2) {
+        throw new DesktopError("ELEMENT_NOT_FOUND", "The text does not hold that phrase");
+      }
       start = lengthOf(pieces.slice(0, args.nth + 1).join(args.text));
       end = start + lengthOf(args.text);
     }

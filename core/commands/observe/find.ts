@@ -61,7 +61,9 @@ export interface FindData {
 function parseState(text: string): (node: UiNode) => boolean {
   const [, word, truth = "true"] = /^([a-z]+)(?:=(true|false|1|0))?$/.exec(text.trim().toLowerCase()) ?? [];
   const state = STATES.find((name) => name === word);
-  if (!state) throw invalidArgs(`Unknown state ${JSON.stringify(text)}`, { suggestion: `Use one of: ${STATES.join(", ")}` });
+  if (!state) {
+    throw invalidArgs(`Unknown state ${JSON.stringify(text)}`, { suggestion: `Use one of: ${STATES.join(", ")}` });
+  }
   return ({ states }) => states.has(state) === (truth === "true" || truth === "1");
 }
 
@@ -96,7 +98,11 @@ async function matching(view: View, args: FindArgs, cheap: ((node: UiNode) => bo
   return nodes.filter((node) => holders.has(node));
 }
 
-export async function describeMatches(call: Call, view: View, nodes: UiNode[]): Promise<{ found: FoundElement[]; id?: string }> {
+export async function describeMatches(
+  call: Call,
+  view: View,
+  nodes: UiNode[],
+): Promise<{ found: FoundElement[]; id?: string }> {
   await Promise.all([view.fill(nodes.filter((node) => !isInteractive(node)), ["actions"]), view.fillValues()]);
   const referred = nodes.filter(deservesRef);
   await view.fill(nodes.filter((node) => !deservesRef(node)), ["bounds"]);
@@ -117,13 +123,17 @@ export async function describeMatches(call: Call, view: View, nodes: UiNode[]): 
 }
 
 async function viewFor(call: Call, args: FindArgs): Promise<View> {
-  if (args.root === undefined) return await observeSurface(call, { ...args, surface: args.surface ?? "window" }, call.deadline);
+  if (args.root === undefined) {
+    return await observeSurface(call, { ...args, surface: args.surface ?? "window" }, call.deadline);
+  }
   const { window, node } = await resolveElement(call, args.root, args);
   return await observe(call, window, { root: node.handle, extent: "all" });
 }
 
 function foundLine({ ref_id: ref, role, name, value, states }: FoundElement): string {
-  return [ref, role, name && quote(name), value && `= ${quote(value.slice(0, 300))}`, ...states].filter(Boolean).join(" ");
+  return [ref, role, name && quote(name), value && `= ${quote(value.slice(0, 300))}`, ...states].filter(Boolean).join(
+    " ",
+  );
 }
 
 export const find = defineCommand({
@@ -148,7 +158,11 @@ export const find = defineCommand({
 
     const index = args.first ? 0 : args.last ? Math.max(0, nodes.length - 1) : args.nth;
     const limit = (args.limit ?? DEFAULT_LIMIT) || Infinity;
-    const { found, id } = await describeMatches(call, view, index === undefined ? nodes.slice(0, limit) : nodes.slice(index, index + 1));
+    const { found, id } = await describeMatches(
+      call,
+      view,
+      index === undefined ? nodes.slice(0, limit) : nodes.slice(index, index + 1),
+    );
     view.requireComplete();
     const result = index === undefined
       ? { matches: found, total_matches: nodes.length, truncated: nodes.length > found.length }

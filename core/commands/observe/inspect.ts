@@ -35,7 +35,10 @@ export const get = defineCommand({
   name: "get",
   summary: "Read one property of an element",
   capability: "read",
-  args: { ...targetArgs, property: z.enum(["text", "value", "title", "bounds", "role", "states", "url"]).default("text") },
+  args: {
+    ...targetArgs,
+    property: z.enum(["text", "value", "title", "bounds", "role", "states", "url"]).default("text"),
+  },
   positionals: ["ref_id"],
   async run(call, { property, ...args }) {
     const element = await resolveElement(call, args.ref_id, args);
@@ -68,7 +71,8 @@ export const is = defineCommand({
   async run(call, { property, ...args }) {
     const element = await resolveElement(call, args.ref_id, args);
     const { node, node: { states } } = element;
-    const selectable = states.has("selectable") || states.has("selected") || ["option", "tab", "treeitem", "row", "cell"].includes(node.role);
+    const selectable = states.has("selectable") || states.has("selected") ||
+      ["option", "tab", "treeitem", "row", "cell"].includes(node.role);
     const [applicable, result] = {
       visible: [true, property === "visible" && await isVisible(element)],
       enabled: [true, !states.has("disabled")],
@@ -117,6 +121,12 @@ export const elementAt = defineCommand({
     await view.fill([node], ["bounds"]);
     const { found: [match], id: snapshotId } = await describeMatches(call, view, [node]);
     const element = { ...match!, bounds: boundsOf(node.bounds) };
-    return { ...element, x: point.x, y: point.y, snapshot_id: snapshotId, window: windowRecord(attend(call, view.window)) };
+    return {
+      ...element,
+      x: point.x,
+      y: point.y,
+      snapshot_id: snapshotId,
+      window: windowRecord(attend(call, view.window)),
+    };
   },
 });

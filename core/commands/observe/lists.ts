@@ -31,7 +31,8 @@ export const listWindows = defineCommand({
       [id, quote(title), `app=${quote(app)}`, focused && "focused", minimized && "minimized", !accessible && "no tree"]
         .filter(Boolean).join(" ")
     ).join("\n") || "No windows",
-  run: async (call, { app }): Promise<WindowRecord[]> => (await visibleWindows(call, app)).filter(isListed).map(windowRecord),
+  run: async (call, { app }): Promise<WindowRecord[]> =>
+    (await visibleWindows(call, app)).filter(isListed).map(windowRecord),
 });
 
 export const listSurfaces = defineCommand({

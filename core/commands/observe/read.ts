@@ -48,13 +48,24 @@ function heading({ title, appName }: WindowInfo): string {
   return `${quote(title)} (${quote(appName).slice(1, -1)})`;
 }
 
-function paged(unit: string, offset: number, count: number, total: number): { note: string } & Pick<ReadData, "offset" | "total" | "next_offset"> {
+function paged(
+  unit: string,
+  offset: number,
+  count: number,
+  total: number,
+): { note: string } & Pick<ReadData, "offset" | "total" | "next_offset"> {
   const next = offset + count < total ? offset + count : undefined;
-  const note = `${unit} ${Math.min(offset, total)} to ${Math.min(offset + count, total)} of ${total}${next ? `; more: --offset ${next}` : ""}`;
+  const note = `${unit} ${Math.min(offset, total)} to ${Math.min(offset + count, total)} of ${total}${
+    next ? `; more: --offset ${next}` : ""
+  }`;
   return { note, offset, total, next_offset: next };
 }
 
-async function readText({ window, node }: Element, { offset, limit = PAGE_CHARS }: Paging, call: Call): Promise<Partial<ReadData> | undefined> {
+async function readText(
+  { window, node }: Element,
+  { offset, limit = PAGE_CHARS }: Paging,
+  call: Call,
+): Promise<Partial<ReadData> | undefined> {
   const read = (from: number, length: number): ReturnType<typeof window.provider.readText> =>
     window.provider.readText(window, node, { offset: from, limit: length }, call.deadline);
   // What matters in a terminal is its end.
@@ -70,7 +81,10 @@ export function parseRange(text: string): CellRange {
   const cell = (address: string): { row: number; column: number } => {
     const [, letters, digits] = /^([A-Z]{1,3})([1-9]\d{0,8})$/.exec(address.trim().toUpperCase()) ?? [];
     if (!letters) throw invalidArgs(`${JSON.stringify(text.slice(0, 40))} is not a range; write it like A1:D20`);
-    return { row: Number(digits) - 1, column: [...letters].reduce((sum, char) => sum * 26 + char.charCodeAt(0) - 64, 0) - 1 };
+    return {
+      row: Number(digits) - 1,
+      column: [...letters].reduce((sum, char) => sum * 26 + char.charCodeAt(0) - 64, 0) - 1,
+    };
   };
   const colon = text.indexOf(":");
   const [a, b] = colon < 0 ? [cell(text), cell(text)] : [cell(text.slice(0, colon)), cell(text.slice(colon + 1))];
@@ -82,11 +96,17 @@ export function parseRange(text: string): CellRange {
   };
 }
 
-async function readTable({ window, node }: Pick<Element, "window" | "node">, paging: Paging, call: Call): Promise<Partial<ReadData> | undefined> {
+async function readTable(
+  { window, node }: Pick<Element, "window" | "node">,
+  paging: Paging,
+  call: Call,
+): Promise<Partial<ReadData> | undefined> {
   const range = paging.range === undefined
     ? { row: paging.offset ?? 0, column: 0, rowCount: paging.limit ?? PAGE_ROWS, columnCount: PAGE_COLUMNS }
     : parseRange(paging.range);
-  if (range.rowCount * range.columnCount > MAX_PAGE_CELLS) throw invalidArgs(`A page holds at most ${MAX_PAGE_CELLS} cells`);
+  if (range.rowCount * range.columnCount > MAX_PAGE_CELLS) {
+    throw invalidArgs(`A page holds at most ${MAX_PAGE_CELLS} cells`);
+  }
   const page = await window.provider.readTable(window, node, range, call.deadline);
   if (!page) return undefined;
   const textOf = (cell: UiNode): string => cell.states.has("secure") ? "" : cell.value ?? cell.name;
@@ -94,9 +114,16 @@ async function readTable({ window, node }: Pick<Element, "window" | "node">, pag
   page.rows.flat().forEach(releaseTree);
   const { note, ...position } = paged("rows", range.row, range.rowCount, page.totalRows);
   const printed = (cells: string[]): string => cells.slice(0, cells.findLastIndex(Boolean) + 1).map(quote).join(" | ");
-  const lines = rows.flatMap((cells, index) => cells.some(Boolean) ? [`${range.row + index + 1}: ${printed(cells)}`] : []);
+  const lines = rows.flatMap((cells, index) =>
+    cells.some(Boolean) ? [`${range.row + index + 1}: ${printed(cells)}`] : []
+  );
   const head = page.headers?.some(Boolean) ? [`columns: ${printed(page.headers)}`] : [];
-  return { text: [`${heading(window)} · ${note}`, ...head, ...lines].join("\n"), rows, headers: page.headers, ...position };
+  return {
+    text: [`${heading(window)} · ${note}`, ...head, ...lines].join("\n"),
+    rows,
+    headers: page.headers,
+    ...position,
+  };
 }
 
 async function readList(
@@ -139,9 +166,13 @@ async function onlyTable(call: Call, window: WindowInfo): Promise<Pick<Element, 
   const view = call.own(await observe(call, window, { extent: "visible" }));
   const [node, ...others] = view.nodes.filter(({ states }) => states.has("table"));
   if (node && others.length === 0) return { window, node };
-  throw new DesktopError(node ? "AMBIGUOUS_TARGET" : "ELEMENT_NOT_FOUND", `The window has ${node ? "several tables" : "no table"}`, {
-    suggestion: "Name one by its ref: agent-desktop read",
-  });
+  throw new DesktopError(
+    node ? "AMBIGUOUS_TARGET" : "ELEMENT_NOT_FOUND",
+    `The window has ${node ? "several tables" : "no table"}`,
+    {
+      suggestion: "Name one by its ref: agent-desktop read",
+    },
+  );
 }
 
 export const read = defineCommand({
@@ -178,7 +209,11 @@ export const read = defineCommand({
     const page = (node.states.has("table") ? await readTable(element, args, call) : undefined) ??
       (hasText && args.range === undefined ? await readText(element, args, call) : undefined);
     if (!page && args.range !== undefined) throw invalidArgs(`--range needs a table, not a ${node.role}`);
-    const whole = args.all || args.offset !== undefined || args.limit !== undefined || isItem(node) || node.states.has("offscreen");
-    return done(window, page ?? await readList(call, [window], { root: node.handle, extent: whole ? "all" : "visible" }, args));
+    const whole = args.all || args.offset !== undefined || args.limit !== undefined || isItem(node) ||
+      node.states.has("offscreen");
+    return done(
+      window,
+      page ?? await readList(call, [window], { root: node.handle, extent: whole ? "all" : "visible" }, args),
+    );
   },
 });

@@ -99,12 +99,16 @@ export const snapshot = defineCommand({
   shortFlags: { interactive_only: "i" },
   text: ({ app, window, snapshot_id: id, complete, hint, suggestion, tree }: SnapshotData) =>
     [
-      `${quote(window?.title ?? "")} (${quote(app).slice(1, -1)}) · refs are @${id}:e<N>${complete ? "" : " · partial"}`,
+      `${quote(window?.title ?? "")} (${quote(app).slice(1, -1)}) · refs are @${id}:e<N>${
+        complete ? "" : " · partial"
+      }`,
       hint && `${hint} Try: ${suggestion}`,
       outlineText(tree),
     ].filter(Boolean).join("\n"),
   async run(call, args): Promise<SnapshotData> {
-    if (args.root === undefined) return await snapshotData(call, call.own(await observeSurface(call, args, call.deadline)), args);
+    if (args.root === undefined) {
+      return await snapshotData(call, call.own(await observeSurface(call, args, call.deadline)), args);
+    }
     if (args.surface !== "window") throw invalidArgs("--root cannot be used with --surface");
     const { window, node, snapshot } = await resolveElement(call, args.root, args);
     const view = call.own(await observe(call, window, { root: node.handle, extent: "all" }));

@@ -20,7 +20,10 @@ export const status = defineCommand({
   args: {},
   async run(call) {
     const { engine, platform, globals, deadline } = call;
-    const [permissions, findings] = await Promise.all([platform.system.permissions(false, deadline), platform.system.diagnose(deadline)]);
+    const [permissions, findings] = await Promise.all([
+      platform.system.permissions(false, deadline),
+      platform.system.diagnose(deadline),
+    ]);
     const { latest } = namespaceOf(call);
     const session = engine.service(Sessions).current(call);
     const exposure = engine.stateRoot.exposure();
