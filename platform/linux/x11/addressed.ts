@@ -1,4 +1,5 @@
 import type { Deadline } from "../../deadline.ts";
+import { DesktopError } from "../../errors.ts";
 import { centre, type Point } from "../../geometry.ts";
 import type { Host } from "../../platform.ts";
 import type { Step } from "../keyboard/steps.ts";
@@ -102,9 +103,17 @@ export async function sendToWindow(
   const pretend = target.managed && !target.focused;
   if (pretend) sink.focus(true);
   try {
+    if (pretend) await untilFocusTaken(sink, deadline);
     await new Player(x, host, layout, sink).play(steps, deadline);
   } finally {
     if (pretend && !(await list.find(window))?.focused) sink.focus(false);
     await sink.flush();
   }
+}
+
+/** Qt acts on a FocusIn only after the batch of events that held it, which the first ping may still be part of. */
+async function untilFocusTaken(sink: WindowSink, deadline: Deadline): Promise<void> {
+  const limit = deadline.within(deadline.remainingMs / 2);
+  if (await sink.caughtUp(limit) && await sink.caughtUp(limit)) return;
+  throw new DesktopError("APP_UNRESPONSIVE", "The app is not reading its events", { delivery: "not_delivered" });
 }
