@@ -4,11 +4,12 @@ import { Registry } from "./atspi/registry.ts";
 import { sessionBus } from "./dbus/mod.ts";
 import { createNotifications, createShell, type ShellParts } from "./shell/mod.ts";
 import { LinuxSystem } from "./system.ts";
+import { createWayland } from "./wayland/mod.ts";
 import { LinuxWindows } from "./windows.ts";
 import { createX11 } from "./x11/mod.ts";
 
 export function createPlatform(host: Host): Platform {
-  const windowSystem = createX11(host);
+  const windowSystem = Deno.env.get("WAYLAND_DISPLAY") ? createWayland(host) : createX11(host);
   const registry = new Registry();
   const windows = new LinuxWindows(windowSystem, registry);
   const parts: ShellParts = {

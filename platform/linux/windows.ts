@@ -11,6 +11,7 @@ import { type AppFrame, framesOf, pairFrames } from "./atspi/frames.ts";
 import type { Registry } from "./atspi/registry.ts";
 import { type AtspiWindow, Roots } from "./atspi/roots.ts";
 import { AtspiTree } from "./atspi/tree.ts";
+import { Waking } from "./atspi/waking.ts";
 import { readProcess } from "./process.ts";
 import type { Toplevel, WindowSystem } from "./window_system.ts";
 
@@ -27,7 +28,7 @@ const windowId = (id: string | undefined): string | undefined => id === undefine
 
 /** The window system's toplevels, joined with the apps that serve their trees. */
 export class LinuxWindows implements Windows {
-  readonly geometry = { tolerance: 2, units: "pixels" } as const;
+  readonly geometry: Windows["geometry"];
   /** Finds a shell surface that is neither a toplevel nor a frame. */
   otherWindow: (id: string, deadline: Deadline) => Promise<WindowInfo | undefined> = () => Promise.resolve(undefined);
   private readonly tree: AtspiTree;
@@ -35,7 +36,8 @@ export class LinuxWindows implements Windows {
   private readonly lastFrames = new WeakMap<App, AppFrame[]>();
 
   constructor(private readonly system: WindowSystem, private readonly registry: Registry) {
-    this.tree = new AtspiTree(new Roots(registry, system));
+    this.geometry = { tolerance: 2, units: system.protocol === "x11" ? "pixels" : "points" };
+    this.tree = new AtspiTree(new Roots(registry, system), new Waking(system));
   }
 
   async list({ pids, id }: WindowQuery, deadline: Deadline): Promise<WindowInfo[]> {

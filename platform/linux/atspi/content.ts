@@ -46,7 +46,7 @@ export function complete(
 async function nameField(node: UiNode, deadline: Deadline): Promise<void> {
   const { accessible: object, quirks } = elementOf(node);
   if (node.role === "combobox" && !quirks.rawWidgets) {
-    node.value = quirks.comboNamedByChoice ? node.name : await choiceOf(object, deadline);
+    node.value = quirks.namedByChoice ? node.name : await choiceOf(object, deadline);
     // A name that follows the choice would make the ref stale with each new one.
     if (node.value === node.name) node.name = "";
   }

@@ -60,6 +60,10 @@ export class Element implements Handle {
     return implementsInterface(this.interfaces ?? [], name);
   }
 
+  get frame(): Accessible {
+    return this.parent?.frame ?? this.object;
+  }
+
   /** Nearest first. */
   ancestors(): Element[] {
     const ancestors: Element[] = [];

@@ -1,7 +1,14 @@
 import type { Deadline } from "../../deadline.ts";
 import { Accessible, refused } from "./accessible.ts";
 import type { App } from "./app.ts";
-import { CACHE_PATH, type Reference, type StateBits } from "./bindings/constants.ts";
+import {
+  CACHE_PATH,
+  COLLECTION_MATCH_ALL as ALL,
+  COLLECTION_SORT_ORDER_CANONICAL,
+  type Reference,
+  STATE,
+  type StateBits,
+} from "./bindings/constants.ts";
 
 /** What an app says about one element. The optional ones are there when they came free. */
 export interface Facts {
@@ -39,6 +46,22 @@ export async function askFacts(object: Accessible, deadline: Deadline): Promise<
     childCount: property("ChildCount"),
     parentPath: property<Reference>("Parent")?.[1],
   };
+}
+
+/** A rule's states, attributes, roles and interfaces, each with how it must match, and whether to invert it. */
+const SHOWING_RULE = [[1 << STATE.SHOWING, 0], ALL, {}, ALL, [], ALL, [], ALL, false];
+
+/** Its own children only: a search through all descendants would never leave a spreadsheet. */
+export async function showingChildren(object: Accessible, deadline: Deadline): Promise<Accessible[] | undefined> {
+  const args = [SHOWING_RULE, COLLECTION_SORT_ORDER_CANONICAL, 0, false];
+  const found = await object.get<Reference[]>(
+    "Collection.GetMatches",
+    "a(so)",
+    deadline,
+    "(aiia{ss}iaiiasib)uib",
+    ...args,
+  ).catch(refused);
+  return found && object.resolveAll(found);
 }
 
 type Item = [

@@ -2,7 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import type { Role } from "../../roles.ts";
 import { type Accessible, refused } from "./accessible.ts";
-import { EMBEDDED_OBJECT, type Reference, RELATION_LABELLED_BY } from "./bindings/constants.ts";
+import { EMBEDDED_OBJECT, type Reference, RELATION_LABELLED_BY, ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
 import type { Quirks } from "./quirks.ts";
 
@@ -18,6 +18,7 @@ const ANY_CLASS = /^([A-Z][a-z0-9]+){2,}$/;
 
 export function cleanName(name: string, role: Role, quirks: Quirks): string {
   const text = name.replaceAll(EMBEDDED_OBJECT, "").trim();
+  if (quirks.namedByChoice && role === "tablist") return "";
   if (!quirks.rawWidgets || role === "statictext") return text;
   const container = role === "group" || role === "scrollarea" || role === "image";
   if ((container ? ANY_CLASS : TOOLKIT_CLASS).test(text)) return "";
@@ -25,11 +26,15 @@ export function cleanName(name: string, role: Role, quirks: Quirks): string {
   return text === `${half} ${half}` ? half : text;
 }
 
-/** The text of the label that the app tied to it. */
-export async function labelOf(object: Accessible, deadline: Deadline): Promise<string> {
+export async function labelsOf(object: Accessible, deadline: Deadline): Promise<Accessible[]> {
   const relations = await object.get<[number, Reference[]][]>("Accessible.GetRelationSet", "a(ua(so))", deadline)
     .catch(refused);
-  const labels = object.resolveAll(relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1] ?? []);
+  return object.resolveAll(relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1] ?? []);
+}
+
+/** The text of the label that the app tied to it. */
+export async function labelOf(object: Accessible, deadline: Deadline): Promise<string> {
+  const labels = await labelsOf(object, deadline);
   const names = await Promise.all(labels.map((label) => label.name(deadline).catch(refused)));
   return names.map((name) => cleanName(name ?? "", "group", object.app.quirks)).join(" ").trim();
 }
@@ -37,6 +42,7 @@ export async function labelOf(object: Accessible, deadline: Deadline): Promise<s
 /** Whether the node only draws part of the control around it. */
 function isDecoration(node: UiNode): boolean {
   const plain = node.role === "statictext" || node.role === "group" || node.role === "image" ||
+    node.role === "separator" ||
     (node.role === "cell" && !node.states.has("checkable"));
   return plain && node.children.every(isDecoration);
 }
@@ -51,11 +57,15 @@ function textsIn(nodes: readonly UiNode[]): string[] {
 export function absorbCaption(node: UiNode): void {
   const { rawWidgets, web } = elementOf(node).quirks;
   if (rawWidgets) absorbInnerButton(node);
+  if (elementOf(node).role === ROLE.LABEL && node.role === "group" && textsIn(node.children).length > 0) node.name = "";
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
   if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node.children)[0] ?? "";
   const decoration = node.children.filter(isDecoration);
   const texts = textsIn(decoration);
-  if (!web) node.name ||= texts.join(" ");
+  // GTK 4 calls every notebook tab "Tab", and leaves the mnemonic's underscore in other names.
+  const caption = texts.join(" ");
+  const misnamed = rawWidgets && caption !== "" && (node.role === "tab" || node.name.replace("_", "") === caption);
+  if (misnamed || (!web && node.name === "")) node.name = caption;
   if (texts.every((text) => node.name.includes(text))) {
     node.children = node.children.filter((child) => !decoration.includes(child));
   }

@@ -19,12 +19,16 @@ export interface Quirks extends Habits {
   inlineText: boolean;
   /** It builds its tree only after a client has asked for attributes. */
   sleeps: boolean;
+  /** While its window is covered, nothing in it is SHOWING. */
+  showsOnlyPainted: boolean;
   /** It exposes each widget's inner parts, names unlabelled ones after their class, and repeats labels in names. */
   rawWidgets: boolean;
   /** A field with hidden characters has the plain text role, and gives its content in clear. */
   unmarkedSecrets: boolean;
-  /** A combo box is named after its choice, whatever its label says. */
-  comboNamedByChoice: boolean;
+  /** Behind the menu bar that is drawn lies a copy of it with no height. */
+  twinMenuBar: boolean;
+  /** A combo box or tab bar is named after its choice, whatever its label says, and the chosen tab is FOCUSED. */
+  namedByChoice: boolean;
   /** Every element has `Action`, so having it says nothing. */
   actionOnEverything: boolean;
   /** What text offsets count. */
@@ -50,9 +54,11 @@ const CAUTIOUS: Quirks = {
   web: false,
   inlineText: false,
   sleeps: false,
+  showsOnlyPainted: false,
   rawWidgets: false,
   unmarkedSecrets: false,
-  comboNamedByChoice: false,
+  twinMenuBar: false,
+  namedByChoice: false,
   actionOnEverything: false,
   offsets: "code-points",
   insertLength: "utf-8",
@@ -64,7 +70,7 @@ const WEB: Quirks = { ...ATK, web: true, actionOnEverything: true };
 
 const QUIRKS = {
   gtk3: { ...ATK, toolkit: "gtk3", reportsChanges: true },
-  libreoffice: { ...ATK, toolkit: "libreoffice", offsets: "utf-16" },
+  libreoffice: { ...ATK, toolkit: "libreoffice", twinMenuBar: true, offsets: "utf-16" },
   gtk4: {
     ...CAUTIOUS,
     toolkit: "gtk4",
@@ -85,7 +91,7 @@ const QUIRKS = {
     clickDelayMs: 105,
     honours: gestures("text", "keys", "click", "move", "drag"),
     tracksShowing: false,
-    comboNamedByChoice: true,
+    namedByChoice: true,
     actionOnEverything: true,
     offsets: "utf-16",
     insertLength: "utf-16",
@@ -97,7 +103,14 @@ const QUIRKS = {
     honours: gestures("text", "keys", "click", "move", "drag", "wheel"),
     sleeps: true,
   },
-  firefox: { ...WEB, toolkit: "firefox", honours: gestures("text", "keys"), inlineText: true, grabFocus: "within" },
+  firefox: {
+    ...WEB,
+    toolkit: "firefox",
+    honours: gestures("text", "keys"),
+    inlineText: true,
+    showsOnlyPainted: true,
+    grabFocus: "within",
+  },
 } satisfies Record<string, Quirks>;
 
 export const UNKNOWN_TOOLKIT = CAUTIOUS;

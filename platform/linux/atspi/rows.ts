@@ -1,12 +1,13 @@
 // The children of a table that makes its cells on demand, and may have billions.
+import { elementGone } from "../../errors.ts";
 import { MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { State, Trait } from "../../roles.ts";
 import type { CellRange } from "../../tree.ts";
-import { refused } from "./accessible.ts";
+import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { Element, elementOf } from "./element.ts";
 import { statesOf } from "./roles.ts";
-import { cellAddress, cellAt, clampRange, headerOf, rangeInView, span, type TableSize } from "./tables.ts";
+import { cellAddress, cellAt, clampRange, headerOf, rangeInView, span, type TableSize, tableSize } from "./tables.ts";
 import { wholeText } from "./text.ts";
 import type { View } from "./visibility.ts";
 import type { Visit, Walk } from "./walk.ts";
@@ -42,16 +43,29 @@ export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: 
     ),
     visitCells(walk, table, range, inner),
   ]);
-  // An empty cell is left to a full read, which is where a selector looks for what it does not see.
-  const worthShowing = (cell: UiNode): boolean =>
-    !sheet || !walk.visibleOnly || cell.value !== "" || cell.states.has("selected") || cell.states.has("focused");
-  const rows = visits.map((cells) => walk.gather(node, cells).filter(worthShowing)).filter((cells) => cells.length > 0);
+  const rows = visits.map((cells) => walk.gather(node, cells)).filter((cells) => cells.length > 0);
   node.children = [
     ...walk.gather(node, headers),
     ...rows.map((cells) => size.columns > 1 ? rowOf(cells, sheet) : asItem(cells[0]!)),
   ];
   const left = size.rows - rows.length;
   node.omitted = left > 0 && view.visibility !== "hidden" ? left : undefined;
+}
+
+/** A made-up row, found again through its first cell: rows move when others are added, removed or sorted. */
+export async function readRow(walk: Walk, { parent, cell }: Element, first: Accessible, view: View): Promise<UiNode> {
+  const { deadline } = walk;
+  const size = parent && await tableSize(parent.accessible, deadline);
+  if (!size || !cell) throw elementGone("its table is gone");
+  const index = cell.fleeting ? -1 : await first.get<number>("Accessible.GetIndexInParent", "i", deadline);
+  const row = index < 0
+    ? cell.row
+    : await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
+  const range = clampRange({ row, column: cell.column, rowCount: 1, columnCount: FEW_CELLS }, size);
+  const cells = (await visitCells(walk, parent, range, view)).flat().filter((visit) => typeof visit !== "string");
+  deadline.throwIfExpired("reading the row");
+  if (cells.length === 0) throw elementGone("its table no longer has that row");
+  return rowOf(cells, cell.fleeting);
 }
 
 export function visitCells(walk: Walk, table: Element, range: CellRange, view: View): Promise<Visit[][]> {
@@ -70,10 +84,10 @@ export function visitCells(walk: Walk, table: Element, range: CellRange, view: V
 async function sheetCell(walk: Walk, table: Element, row: number, column: number): Promise<Visit> {
   const object = await cellAt(table.accessible, row, column, walk.deadline);
   if (!object) return "gone";
-  const [bits, text = ""] = await Promise.all([
-    object.states(walk.deadline).catch(refused),
-    wholeText(object, walk.deadline),
-  ]);
+  const text = await wholeText(object, walk.deadline) ?? "";
+  // A full read lists the empty cells, and that is where a selector looks for what it does not see.
+  if (text === "" && walk.visibleOnly) return "hidden";
+  const bits = await object.states(walk.deadline).catch(refused);
   if (!bits) return "gone";
   const name = cellAddress(row, column);
   const states = statesOf({ role: ROLE.TABLE_CELL, states: bits, name }, "cell");
@@ -87,7 +101,7 @@ function asItem(cell: UiNode): UiNode {
 }
 
 /** A spreadsheet's cells are known by their address, and not by what their row holds. */
-export function rowOf(cells: UiNode[], sheet: boolean): UiNode {
+function rowOf(cells: UiNode[], sheet: boolean): UiNode {
   const shared = (["selected", "selectable", "hidden", "offscreen"] as const)
     .filter((state) => cells.every(({ states }) => states.has(state)) && !(sheet && state.startsWith("select")));
   const states = new Set<State | Trait>(sheet ? shared : [...shared, "item"]);

@@ -20,6 +20,7 @@ import { planIntent } from "./actions.ts";
 import { emptyPage, emptyWindow } from "./advice.ts";
 import type { App } from "./app.ts";
 import { hasState, STATE } from "./bindings/constants.ts";
+import { weaveText } from "./content.ts";
 import { boundsMapper } from "./coordinates.ts";
 import { type BoundsMapper, fillNode } from "./details.ts";
 import { type Element, elementOf } from "./element.ts";
@@ -28,25 +29,21 @@ import { askFacts, Census } from "./facts.ts";
 import { framesOf } from "./frames.ts";
 import { UNKNOWN_TOOLKIT } from "./quirks.ts";
 import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
-import { isSheet, rowOf, visitCells } from "./rows.ts";
+import { isSheet, readRow, visitCells } from "./rows.ts";
 import { clampRange, headerOf, span, tableSize } from "./tables.ts";
 import { hidesCharacters, readPage } from "./text.ts";
 import { type View, viewAround } from "./visibility.ts";
+import { emptyPageIn, isBlank, type Waking } from "./waking.ts";
 import { Walk } from "./walk.ts";
 
 /** An element costs about this many times more asked for alone than as part of the app's whole cache. */
 const BULK_ADVANTAGE = 4;
-/** How long a browser gets, once per page, to build the tree that it has just been asked for. */
-const WAKING_MS = 2500;
-const WAKING_POLL_MS = 40;
 
 export class AtspiTree implements TreeProvider {
   readonly name = "atspi";
   readonly durableKeys = true;
-  /** The empty page that each app was last waited for in vain. */
-  private readonly blankPages = new WeakMap<App, string>();
 
-  constructor(private readonly roots: Roots) {}
+  constructor(private readonly roots: Roots, private readonly waking: Waking) {}
 
   read(window: WindowInfo, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
     const root = options.root as Element | undefined;
@@ -55,7 +52,9 @@ export class AtspiTree implements TreeProvider {
       root !== undefined,
       deadline,
       () =>
-        root ? this.readElement(root, options, deadline) : this.readWindow(window as AtspiWindow, options, deadline),
+        root
+          ? this.readElement(window as AtspiWindow, root, options, deadline)
+          : this.readWindow(window as AtspiWindow, options, deadline),
     );
   }
 
@@ -172,10 +171,15 @@ export class AtspiTree implements TreeProvider {
     const frame = await this.roots.find(window, deadline);
     if (!frame) return await this.readOpenMenu(window, options, deadline);
     try {
-      const read = await this.readAwake(frame, options, deadline);
+      const showing = options.extent === "node" || await this.waking.showing(window, frame, deadline);
+      const once = (): Promise<TreeRead> => this.readFrame(frame, showing, options, deadline);
+      const wakes = frame.app.quirks.sleeps && options.extent !== "node";
+      const read = await (wakes ? this.waking.untilBuilt(frame, once, deadline) : once());
+      read.root.name ||= window.title;
       if (options.extent === "node" || !read.complete) return read;
       if (read.root.children.length === 0) return { ...read, advice: emptyWindow(window) };
-      return frame.app.quirks.sleeps && emptyPageIn(read.root) ? { ...read, advice: emptyPage(window) } : read;
+      const page = wakes ? emptyPageIn(read.root) : undefined;
+      return page && !await isBlank(page, deadline) ? { ...read, advice: emptyPage(window) } : read;
     } catch (thrown) {
       if (!isDBusError(thrown) || !remembered || window.frame) throw thrown;
       this.roots.forget(window);
@@ -183,69 +187,51 @@ export class AtspiTree implements TreeProvider {
     }
   }
 
-  private async readAwake(frame: Accessible, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
-    const { app } = frame;
-    if (!app.quirks.sleeps || options.extent === "node") return await this.readFrame(frame, options, deadline);
-    const patience = deadline.within(Math.min(WAKING_MS, deadline.remainingMs / 2));
-    while (true) {
-      const [, read] = await Promise.all([frame.attributes(deadline), this.readFrame(frame, options, deadline)]);
-      const empty = read.root.children.length === 0 ? read.root : emptyPageIn(read.root);
-      if (!empty || !read.complete || this.blankPages.get(app) === empty.handle.key) return read;
-      if (patience.expired) {
-        this.blankPages.set(app, empty.handle.key);
-        return read;
-      }
-      await elementOf(empty).accessible.attributes(deadline).catch(refused);
-      await patience.sleep(WAKING_POLL_MS);
-    }
-  }
-
-  private async readFrame(frame: Accessible, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+  private async readFrame(
+    frame: Accessible,
+    showing: boolean,
+    options: ReadOptions,
+    deadline: Deadline,
+  ): Promise<TreeRead> {
     const { app } = frame;
     const [facts, census] = await Promise.all([
       askFacts(frame, deadline),
       worthCensus(app, options) ? Census.take(app, deadline).catch(ignoring("TIMEOUT")) : undefined,
     ]);
-    const view: View = { visibility: "shown", scrolls: false, byBounds: !app.quirks.tracksShowing };
+    const view: View = { visibility: "shown", scrolls: false, byBounds: !showing };
     const walk = new Walk(this, options, deadline, census);
     const root = await walk.root(frame, facts, { parent: undefined, view });
     if (options.extent === "visible") app.sizes.visible = walk.count;
     return { root, complete: walk.complete };
   }
 
-  private async readElement(element: Element, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
+  private async readElement(
+    window: AtspiWindow,
+    element: Element,
+    options: ReadOptions,
+    deadline: Deadline,
+  ): Promise<TreeRead> {
     const { parent, cell, part } = element;
-    const object = await element.live(deadline);
-    const [facts, view] = await Promise.all([askFacts(object, deadline), viewAround(element, deadline)]);
+    const [object, showing] = await Promise.all([
+      element.live(deadline),
+      this.waking.showing(window, element.frame, deadline),
+    ]);
+    const [facts, view] = await Promise.all([askFacts(object, deadline), viewAround(element, !showing, deadline)]);
     if (hasState(facts.states, STATE.DEFUNCT) || facts.role !== element.role) throw elementGone("the app destroyed it");
-    const walk = new Walk(this, part?.kind === "text" ? { ...options, extent: "visible" } : options, deadline);
-    if (part?.kind === "row" && parent && cell) {
-      const size = await tableSize(parent.accessible, deadline);
-      // Rows move when others are added, removed or sorted; the cell itself knows where it is now.
-      const index = cell.fleeting ? -1 : await object.get<number>("Accessible.GetIndexInParent", "i", deadline);
-      const row = index < 0
-        ? cell.row
-        : await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
-      const range = {
-        row,
-        column: cell.column,
-        rowCount: 1,
-        columnCount: Math.min((size?.columns ?? 1) - cell.column, 64),
-      };
-      const [visits = []] = await visitCells(
-        new Walk(this, { ...options, extent: "all" }, deadline),
-        parent,
-        range,
+    if (part?.kind === "row") {
+      const root = await readRow(
+        new Walk(this, { extent: "all", maxNodes: Infinity }, deadline),
+        element,
+        object,
         view,
       );
-      const cells = visits.filter((visit) => typeof visit !== "string");
-      if (cells.length === 0) throw elementGone("its table no longer has that row");
-      const root = rowOf(cells, cell.fleeting);
       return { root: options.extent === "node" ? { ...root, children: [] } : root, complete: true };
     }
+    const walk = new Walk(this, part ? { ...options, extent: "node" } : options, deadline);
     const root = await walk.root(object, facts, { parent, view, cell });
     if (options.extent === "node" && !walk.complete) throw deadline.error("reading the element");
     if (!part) return { root, complete: walk.complete };
+    await weaveText(root, facts, [], deadline);
     const run = root.children.find(({ handle }) => handle.key === element.key);
     if (!run) throw elementGone("its text is no longer there");
     return { root: run, complete: true };
@@ -255,18 +241,20 @@ export class AtspiTree implements TreeProvider {
   private async readOpenMenu(window: AtspiWindow, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
     const frames = (await Promise.all(window.apps.map((app) => framesOf(app, deadline)))).flat();
     const reads = await Promise.all(
-      frames.map(({ object }) => this.readFrame(object, { extent: "visible", maxNodes: 5000 }, deadline)),
+      frames.map(({ object }) =>
+        this.readFrame(object, object.app.quirks.tracksShowing, { extent: "visible", maxNodes: 5000 }, deadline)
+      ),
     );
     const menus = reads.flatMap(({ root }) => flatten(root)).filter(({ states, children }) =>
       !states.has("menubar") && children.some((child) => child.role === "menuitem" || child.role === "option")
     );
     const menu = menus.findLast(({ role }) => role === "menu" || role === "menuitem") ?? menus.at(-1);
     if (!menu) throw windowGone(window);
-    return await this.readElement(elementOf(menu), options, deadline);
+    return await this.readElement(window, elementOf(menu), options, deadline);
   }
 
   private async boundsMapper(window: AtspiWindow, element: Element, deadline: Deadline): Promise<BoundsMapper> {
-    const frame = (element.ancestors().at(-1) ?? element).accessible;
+    const { frame } = element;
     return boundsMapper(await frame.extents(deadline), await this.roots.toplevelOf(frame, window, deadline));
   }
 }
@@ -275,9 +263,4 @@ function worthCensus({ quirks, sizes }: App, { extent }: ReadOptions): boolean {
   if (quirks.cache === "none" || extent === "node") return false;
   if (extent === "all") return true;
   return sizes.cached === undefined ? !quirks.web : sizes.cached <= BULK_ADVANTAGE * (sizes.visible ?? 0);
-}
-
-function emptyPageIn(root: UiNode): UiNode | undefined {
-  const pages = flatten(root).filter(({ role, states }) => role === "webarea" && !states.has("hidden"));
-  return pages.every(({ children, omitted }) => children.length === 0 && !omitted) ? pages[0] : undefined;
 }

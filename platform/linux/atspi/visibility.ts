@@ -3,6 +3,7 @@ import { centre, intersection, isEmpty, type Rect } from "../../geometry.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import type { Element } from "./element.ts";
+import { labelsOf } from "./names.ts";
 import type { Facts } from "./facts.ts";
 import { nativeRoles } from "./roles.ts";
 
@@ -19,6 +20,10 @@ export interface View {
   clip?: Rect<"window">;
   /** The parent reaches beyond `clip`, so even a leaf's bounds must be checked. */
   overflows?: boolean;
+  /** The parent has many children. */
+  crowded?: boolean;
+  /** An ancestor is disabled, where the toolkit does not say so of each element. */
+  disabled?: boolean;
 }
 
 // deno-fmt-ignore
@@ -37,18 +42,23 @@ function scrollsWithin(role: number, scrolls: boolean, web: boolean): boolean {
 }
 
 /** The view that a read starts from, rebuilt from the element's ancestors. */
-export async function viewAround(element: Element, deadline: Deadline): Promise<View> {
+export async function viewAround(element: Element, compareBounds: boolean, deadline: Deadline): Promise<View> {
   const { quirks } = element;
   const ancestors = element.ancestors().reverse();
-  let view: View = { visibility: "shown", scrolls: false, byBounds: !quirks.tracksShowing };
-  const places = view.byBounds
-    ? await Promise.all(ancestors.map(({ accessible }) => accessible.extents(deadline)))
-    : [];
+  let view: View = { visibility: "shown", scrolls: false, byBounds: compareBounds };
+  const [places, states] = await Promise.all([
+    Promise.all(view.byBounds ? ancestors.map(({ accessible }) => accessible.extents(deadline)) : []),
+    Promise.all(quirks.rawWidgets ? ancestors.map(({ accessible }) => accessible.states(deadline).catch(refused)) : []),
+  ]);
   ancestors.forEach(({ role }, index) => {
     const place = places[index];
     view = viewWithin(view, role, byBounds(view, role, place), place, quirks.web);
   });
-  return { ...view, overflows: view.byBounds };
+  return {
+    ...view,
+    overflows: view.byBounds,
+    disabled: states.some((bits) => bits && !hasState(bits, STATE.SENSITIVE)),
+  };
 }
 
 export function viewWithin(
@@ -90,4 +100,10 @@ export async function isDrawn(object: Accessible, place: Rect<"window">, deadlin
   const { x, y } = centre(place);
   const point = [Math.floor(x), Math.floor(y), object.coordinateType];
   return await object.get<boolean>("Component.Contains", "b", deadline, "iiu", ...point).catch(refused) ?? true;
+}
+
+/** Firefox gives every tab's page the same bounds, and labels each with its tab. */
+export async function isSelectedPage(object: Accessible, deadline: Deadline): Promise<boolean> {
+  const [tab] = await labelsOf(object, deadline);
+  return tab !== undefined && hasState(await tab.states(deadline), STATE.SELECTED);
 }

@@ -5,22 +5,15 @@ import type { UiNode } from "../../node.ts";
 import type { Role } from "../../roles.ts";
 import type { ReadOptions, TreeProvider } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
-import {
-  COLLECTION_MATCH_ALL,
-  COLLECTION_SORT_ORDER_CANONICAL,
-  hasState,
-  type Reference,
-  ROLE,
-  STATE,
-} from "./bindings/constants.ts";
+import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
-import { askFacts, type Census, type Facts } from "./facts.ts";
+import { askFacts, type Census, type Facts, showingChildren } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
 import { readRows } from "./rows.ts";
 import { span, tableSize } from "./tables.ts";
-import { byBounds, byStates, isDrawn, type View, viewWithin, type Visibility } from "./visibility.ts";
+import { byBounds, byStates, isDrawn, isSelectedPage, type View, viewWithin, type Visibility } from "./visibility.ts";
 
 /** A node, or why there is none. `cut` means that time ran out. */
 export type Visit = UiNode | Exclude<Visibility, "shown"> | "gone" | "cut";
@@ -30,6 +23,8 @@ export interface Position {
   parent: Element | undefined;
   view: View;
   cell?: CellPlace;
+  /** Its extents, where they have been asked for. */
+  place?: Rect<"window">;
 }
 
 /** Whatever these hold only draws them. */
@@ -40,23 +35,6 @@ const CHILDLESS = nativeRoles("LABEL", "CHECK_BOX", "RADIO_BUTTON", "TABLE_CELL"
 const FEW_CHILDREN = 3;
 /** The most children to take, one by one, from something that makes them on demand. */
 const MAX_MANAGED = 2000;
-
-const SHOWING_CHILDREN = [
-  [
-    [1 << STATE.SHOWING, 0],
-    COLLECTION_MATCH_ALL,
-    {},
-    COLLECTION_MATCH_ALL,
-    [],
-    COLLECTION_MATCH_ALL,
-    [],
-    COLLECTION_MATCH_ALL,
-    false,
-  ],
-  COLLECTION_SORT_ORDER_CANONICAL,
-  0,
-  false,
-];
 
 /** One read of a tree. All branches are walked at once, so that the app always has calls to answer. */
 export class Walk {
@@ -85,8 +63,17 @@ export class Walk {
     if (this.seen.has(object.key)) return "gone";
     this.seen.add(object.key);
     try {
-      const facts = this.census?.factsOf(object) ?? await askFacts(object, this.deadline);
-      return hasState(facts.states, STATE.DEFUNCT) ? "gone" : await this.build(object, facts, position, false);
+      const known = this.census?.factsOf(object);
+      const { view } = position;
+      // Most of a long list is out of view, which one call can tell.
+      const place = view.overflows && view.visibility === "shown" ? await object.extents(this.deadline) : undefined;
+      if (this.visibleOnly && !known && view.crowded && byBounds(view, ROLE.UNKNOWN, place) === "offscreen") {
+        return "offscreen";
+      }
+      const facts = known ?? await askFacts(object, this.deadline);
+      return hasState(facts.states, STATE.DEFUNCT)
+        ? "gone"
+        : await this.build(object, facts, { ...position, place }, false);
     } catch (thrown) {
       return hasCode(thrown, "TIMEOUT") ? "cut" : refused(thrown) ?? "gone";
     }
@@ -125,25 +112,34 @@ export class Walk {
     const inCombo = parent?.role === ROLE.COMBO_BOX || parent?.parent?.role === ROLE.COMBO_BOX;
     const role = roleWithin(parent, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
+    if (position.view.disabled) states.add("disabled");
+    if (quirks.namedByChoice && role === "tab" && states.delete("focused")) states.add("selected");
     const element = new Element(this.provider, object, facts.role, parent, cell);
     element.interfaces = facts.interfaces;
     const name = parent ? cleanName(facts.name, role, quirks) : facts.name;
     const node: UiNode = { handle: element, role, name, states, children: [] };
     const descends = hasContent(facts, node);
-    let { view } = position;
-    // A window that is covered or minimized may call nothing in it SHOWING.
-    const screenful = !parent || (facts.role === ROLE.DOCUMENT_WEB && view.visibility === "shown");
-    if (screenful && !hasState(facts.states, STATE.SHOWING)) view = { ...view, byBounds: true };
+    // A window that is minimized may call nothing in it SHOWING.
+    const unshown = !parent && !hasState(facts.states, STATE.SHOWING);
+    const view = unshown ? { ...position.view, byBounds: true } : position.view;
     let visibility = parent ? byStates(facts, view) : "shown";
-    let place: Rect<"window"> | undefined;
+    let { place } = position;
     try {
-      const inStack = quirks.rawWidgets && parent !== undefined && facts.parentPath !== parent.accessible.path;
-      if (view.byBounds && visibility === "shown" && (descends || view.overflows || inStack || role === "scrollbar")) {
-        place = await object.extents(this.deadline);
-        if (parent) visibility = byBounds(view, facts.role, place);
-        if (inStack && place && visibility === "shown" && !await isDrawn(object, place, this.deadline)) {
-          visibility = "hidden";
+      if (view.byBounds && visibility === "shown") {
+        const inStack = quirks.rawWidgets && parent !== undefined && facts.parentPath !== parent.accessible.path;
+        if (descends || view.overflows || inStack || role === "scrollbar") {
+          place ??= await object.extents(this.deadline);
         }
+        if (parent) visibility = byBounds(view, facts.role, place);
+        const drawn = visibility !== "shown" || !place ||
+          (inStack
+            ? await isDrawn(object, place, this.deadline)
+            : !quirks.showsOnlyPainted || role !== "scrollarea" || await isSelectedPage(object, this.deadline));
+        if (!drawn) visibility = "hidden";
+      }
+
+      if (quirks.twinMenuBar && facts.role === ROLE.MENU_BAR && !isRoot) {
+        if ((await object.extents(this.deadline))?.height === 0) return "gone";
       }
       if (visibility !== "shown") {
         if (this.visibleOnly && !isRoot) return visibility;
@@ -151,6 +147,7 @@ export class Walk {
       }
       const closed = quirks.web && role === "combobox" && !states.has("expanded");
       const within = viewWithin(view, facts.role, closed ? "hidden" : visibility, place, quirks.web);
+      within.disabled = quirks.rawWidgets && states.has("disabled");
       await Promise.all([
         complete(node, facts, states, this.deadline),
         descends
@@ -179,7 +176,8 @@ export class Walk {
     if (size) return await readRows(this, node, size, view);
     const objects = await this.childrenOf(node, facts, view, manages);
     const granted = objects.slice(0, this.reserve(node, objects.length));
-    const visits = await Promise.all(granted.map((child) => this.visit(child, { parent, view })));
+    const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN } };
+    const visits = await Promise.all(granted.map((child) => this.visit(child, position)));
     node.children = this.gather(node, visits);
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
@@ -197,11 +195,9 @@ export class Walk {
     const known = this.census?.childrenOf(object, count);
     if (known) return known;
     if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN) {
-      const showing = await object
-        .get<Reference[]>("Collection.GetMatches", "a(so)", deadline, "(aiia{ss}iaiiasib)uib", ...SHOWING_CHILDREN)
-        .catch(refused);
+      const showing = await showingChildren(object, deadline);
       if (showing && view.scrolls) omit(node, count - showing.length);
-      if (showing) return object.resolveAll(showing);
+      if (showing) return showing;
     }
     return await object.children(deadline);
   }
@@ -214,7 +210,8 @@ export function omit(node: UiNode, count: number): void {
 /** Qt calls a plain widget that is a window a filler, and a tree's items cells. */
 function roleWithin(parent: Element | undefined, role: Role): Role {
   if (role === "cell" && parent?.role === ROLE.TREE) return "treeitem";
-  return role === "group" && !parent ? "window" : role;
+  if (role === "window" || role === "group") return parent ? "group" : "window";
+  return role;
 }
 
 function hasContent({ role, childCount }: Facts, node: UiNode): boolean {
