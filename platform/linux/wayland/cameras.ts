@@ -3,7 +3,7 @@ import { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
 import { DesktopError, hasCode } from "../../errors.ts";
 import { isDBusError, type Properties, sessionBus, Variant } from "../dbus/mod.ts";
-import type { LinuxWindow } from "../window_system.ts";
+import type { LinuxWindow, Toplevel } from "../window_system.ts";
 import { Descriptor } from "./bindings/descriptors.ts";
 import {
   WL_OUTPUT_TRANSFORM_180,
@@ -28,6 +28,8 @@ export interface Camera {
   output(output: Output, deadline: Deadline): Promise<Picture>;
   /** Absent, or undefined, where a window must be cut from its output's picture. */
   window?(window: LinuxWindow, deadline: Deadline): Promise<Picture | undefined>;
+  /** Proves from pictures where a window is. */
+  locate?(window: LinuxWindow, deadline: Deadline): Promise<Pick<Toplevel, "bounds" | "surface">>;
 }
 
 /** Undoes an output's transform, which turns the picture anticlockwise after mirroring it. */

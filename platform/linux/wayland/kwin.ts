@@ -11,7 +11,7 @@ export const KWIN = "org.kde.KWin";
 const CALLBACK = "org.agentdesktop.KWinScript";
 
 type Box = [number, number, number, number];
-type Listed = Omit<Toplevel, "bounds" | "surface" | "outer"> & { bounds: Box; surface?: Box; outer: Box };
+type Listed = Omit<Toplevel, "bounds" | "surface" | "outer"> & { bounds: Box; surface: Box; outer: Box };
 
 /** Loads a script into KWin until disposed of, and resolves with its first reply. */
 async function load<T>(
@@ -73,7 +73,7 @@ export function kwinWindows(kwin: string): ToplevelSource {
       return script.reply.map(({ bounds, surface, outer, ...rest }) => ({
         ...rest,
         bounds: screenRect(...bounds),
-        surface: surface && screenRect(...surface),
+        surface: screenRect(...surface),
         outer: screenRect(...outer),
       }));
     },

@@ -8,8 +8,11 @@ const WINDOWS = `
   const windows = Array.from(plasma6 ? workspace.windowList() : workspace.clientList());
   const idOf = (window) => String(window.internalId).replace(/[{}-]/g, "");
   const box = (rect) => [rect.x, rect.y, rect.width, rect.height];
-  const clientBox = (window) => plasma6 ? box(window.clientGeometry) :
-    [window.x + window.clientPos.x, window.y + window.clientPos.y, window.clientSize.width, window.clientSize.height];
+  // The frame adds KWin's decoration and the buffer the app's shadow. Plasma 5 has no property for what they share.
+  const clientBox = ({ frameGeometry: a, bufferGeometry: b }) => {
+    const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+    return [x, y, Math.min(a.x + a.width, b.x + b.width) - x, Math.min(a.y + a.height, b.y + b.height) - y];
+  };
 `;
 
 export const LIST = `${WINDOWS}
@@ -26,7 +29,7 @@ export const LIST = `${WINDOWS}
     ownerId: window.transientFor ? idOf(window.transientFor) : undefined,
     modal: window.modal,
     bounds: clientBox(window),
-    surface: window.bufferGeometry && box(window.bufferGeometry),
+    surface: box(window.bufferGeometry),
     outer: box(window.frameGeometry),
     focused: window.active,
     minimized: window.minimized,

@@ -35,7 +35,7 @@ async function find(picture: Picture, compositor: Compositor, deadline: Deadline
 }
 
 /** Mutter tells no window's position, so it is proven by finding the window's own picture on the screen. */
-export async function locateWindow(window: LinuxWindow, compositor: Compositor, deadline: Deadline): Promise<Place> {
+async function locateWindow(window: LinuxWindow, compositor: Compositor, deadline: Deadline): Promise<Place> {
   const place = await find(await recordWindow(window, deadline), compositor, deadline);
   if (place) return place;
   throw refusal(
@@ -50,6 +50,7 @@ export function mutterCamera(compositor: Compositor): Camera {
     name: "mutter-screen-cast",
     windows: "the focused window",
     output: ({ id }, deadline) => recordMonitor(id, deadline),
+    locate: (window, deadline) => locateWindow(window, compositor, deadline),
     async window(window, deadline): Promise<Picture> {
       const whole = await recordWindow(window, deadline);
       const picture = cut(whole, opaqueArea(whole));
