@@ -49,9 +49,9 @@ export function planIntent(
     case "collapse":
       return planExpansion(node, deadline);
     case "scroll-to":
-      return planScrollTo(window, node, deadline);
+      return planScrollTo(node, deadline);
     case "scroll":
-      return planScroll(window, node, intent.direction, intent.amount, deadline);
+      return planScroll(node, intent.direction, intent.amount, deadline);
     case "type":
       return planType(node, intent.text, deadline);
     case "set-value":

@@ -1,9 +1,8 @@
 import type { Deadline } from "../../deadline.ts";
 import type { Rect } from "../../geometry.ts";
 import type { Direction } from "../../input.ts";
-import { flatten, type UiNode } from "../../node.ts";
+import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
-import type { WindowInfo } from "../../windows.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { callPlan, valuePlan, valueRange } from "./actions_calls.ts";
 import { hasState, ROLE, SCROLL_ANYWHERE, STATE } from "./bindings/constants.ts";
@@ -12,7 +11,6 @@ import { type Element, elementOf } from "./element.ts";
 /** A wheel notch, as a share of the view. */
 const NOTCH = 0.15;
 const MAX_SCROLLER_CHILDREN = 12;
-const MAX_CONTENT_NODES = 20_000;
 
 interface Scrollbar {
   /** What has the `Value`. */
@@ -70,7 +68,6 @@ function moveTo({ object, min, max }: Scrollbar, value: number): Plan {
 }
 
 export async function planScroll(
-  window: WindowInfo,
   node: UiNode,
   direction: Direction,
   amount: number,
@@ -79,11 +76,7 @@ export async function planScroll(
   const element = elementOf(node);
   const vertical = direction === "up" || direction === "down";
   const sign = direction === "down" || direction === "right" ? 1 : -1;
-  if (element.quirks.web) {
-    return vertical && !element.quirks.honours.has("wheel")
-      ? await planReveal(window, node, sign, amount, deadline)
-      : undefined;
-  }
+  if (element.quirks.web) return undefined;
   const found = await nearestScrollbar([element, ...element.ancestors()], vertical, deadline);
   if (!found) return undefined;
   const { bar, view } = found;
@@ -92,28 +85,7 @@ export async function planScroll(
   return moveTo(bar, bar.current + sign * amount * (countsRows ? 3 : NOTCH * (vertical ? view.height : view.width)));
 }
 
-/** A page has no scroll bars to set, but scrolls to show what lies past the edge of the view. */
-async function planReveal(
-  window: WindowInfo,
-  node: UiNode,
-  sign: number,
-  amount: number,
-  deadline: Deadline,
-): Promise<Plan | undefined> {
-  const { handle } = node;
-  const { root } = await handle.provider.read(
-    window,
-    { root: handle, extent: "all", maxNodes: MAX_CONTENT_NODES },
-    deadline,
-  );
-  const leaves = flatten(root).filter(({ children, states }) => children.length === 0 && !states.has("hidden"));
-  if (sign < 0) leaves.reverse();
-  const beyond = leaves.slice(leaves.findLastIndex(({ states }) => !states.has("offscreen")) + 1);
-  const target = beyond[Math.min(beyond.length, 3 * amount) - 1];
-  return target && callPlan(elementOf(target).accessible, "Component.ScrollTo", "u", SCROLL_ANYWHERE);
-}
-
-export async function planScrollTo(_window: WindowInfo, node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+export async function planScrollTo(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
   const element = elementOf(node);
   const object = await element.live(deadline);
   if (element.quirks.web) return callPlan(object, "Component.ScrollTo", "u", SCROLL_ANYWHERE);

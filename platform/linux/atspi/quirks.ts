@@ -41,6 +41,8 @@ export interface Quirks extends Habits {
 
 const gestures = (...kinds: GestureKind[]): ReadonlySet<GestureKind> => new Set(kinds);
 
+const ALL_GESTURES = gestures("text", "keys", "click", "move", "drag", "wheel");
+
 const CAUTIOUS: Quirks = {
   toolkit: "unknown",
   clickDelayMs: 100,
@@ -65,7 +67,14 @@ const CAUTIOUS: Quirks = {
   grabFocus: "activates",
 };
 
-const ATK: Quirks = { ...CAUTIOUS, clickDelayMs: 0, cache: "structure", bridge: true, getAll: true };
+const ATK: Quirks = {
+  ...CAUTIOUS,
+  honours: ALL_GESTURES,
+  clickDelayMs: 0,
+  cache: "structure",
+  bridge: true,
+  getAll: true,
+};
 const WEB: Quirks = { ...ATK, web: true, actionOnEverything: true };
 
 const QUIRKS = {
@@ -100,13 +109,13 @@ const QUIRKS = {
   chromium: {
     ...WEB,
     toolkit: "chromium",
-    honours: gestures("text", "keys", "click", "move", "drag", "wheel"),
+
     sleeps: true,
   },
   firefox: {
     ...WEB,
     toolkit: "firefox",
-    honours: gestures("text", "keys"),
+
     inlineText: true,
     showsOnlyPainted: true,
     grabFocus: "within",
