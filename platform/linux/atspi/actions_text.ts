@@ -52,7 +52,7 @@ export async function planSetValue(node: UiNode, value: string, deadline: Deadli
     }
   }
   if (await takesText(element, deadline)) return callPlan(object, "EditableText.SetTextContents", "s", value);
-  return element.cell?.fleeting && Number.isFinite(number) ? valuePlan(object, number) : undefined;
+  return element.parent?.isSheet && Number.isFinite(number) ? valuePlan(object, number) : undefined;
 }
 
 export async function planSelectText(

@@ -8,7 +8,7 @@ import { elementOf } from "./element.ts";
 import type { Facts } from "./facts.ts";
 import { CAPTIONED, LABELLED, labelOf } from "./names.ts";
 import { nativeRoles } from "./roles.ts";
-import { codePoints, hidesCharacters, ownText, wholeText } from "./text.ts";
+import { codePoints, hidesCharacters, ownText, unpadded, wholeText } from "./text.ts";
 
 // deno-fmt-ignore
 const TEXTLESS = nativeRoles(
@@ -83,7 +83,7 @@ export function weaveText(
     const woven = runs.flatMap((run, index): UiNode[] => {
       const part = { kind: "text", index, start, end: start + codePoints(run) } as const;
       start = part.end + 1;
-      const name = run.trim();
+      const name = unpadded(run).trim();
       const following = aligned ? children.get(objects[index]?.path ?? "") : undefined;
       const own: UiNode[] = name
         ? [{ handle: element.withPart(part), role: "statictext", name, states, children: [] }]

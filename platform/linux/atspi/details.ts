@@ -51,7 +51,7 @@ export async function fillNode(
   if (!part && node.role !== "statictext") {
     const isField = node.role === "textfield" || node.role === "combobox";
     if (details.has("value") && node.value === undefined && !node.states.has("secure")) {
-      if (isField || NUMERIC.has(node.role) || element.cell?.fleeting) set("value", valueOf(node, deadline));
+      if (isField || NUMERIC.has(node.role) || element.parent?.isSheet) set("value", valueOf(node, deadline));
     }
     if (details.has("description") && !quirks.getAll) {
       const description = object.property<string>("Accessible.Description", deadline);

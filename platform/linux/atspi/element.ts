@@ -3,7 +3,9 @@ import { elementGone } from "../../errors.ts";
 import type { Handle, UiNode } from "../../node.ts";
 import type { TreeProvider } from "../../tree.ts";
 import { type Accessible, implementsInterface, type Interface, refused } from "./accessible.ts";
+import { ROLE } from "./bindings/constants.ts";
 import type { Quirks } from "./quirks.ts";
+import { cellAt } from "./tables.ts";
 
 /** A node that stands for no object of its own. */
 export type Part =
@@ -13,10 +15,13 @@ export type Part =
   | { kind: "text"; index: number; start: number; end: number };
 
 export interface CellPlace {
+  /** -1 for a column's header. */
   row: number;
   column: number;
-  /** A spreadsheet makes a new object for each look at a cell and soon drops it, so the place is its identity. */
+  /** The table makes a new object for each look at a cell, so the place is its identity. */
   fleeting: boolean;
+  /** It is the table's only column, and so the whole entry. */
+  alone?: boolean;
 }
 
 /** The handle of an AT-SPI node. It holds nothing in the app, so it needs no releasing. */
@@ -49,8 +54,7 @@ export class Element implements Handle {
 
   async live(deadline: Deadline): Promise<Accessible> {
     if (!this.cell?.fleeting || !this.parent) return this.object;
-    const { row, column } = this.cell;
-    const cell = await this.parent.object.follow("Table.GetAccessibleAt", deadline, "ii", row, column);
+    const cell = await cellAt(this.parent.object, this.cell.row, this.cell.column, deadline);
     if (!cell) throw elementGone("its table no longer has that cell");
     return cell;
   }
@@ -58,6 +62,10 @@ export class Element implements Handle {
   async implements(name: Interface, deadline: Deadline): Promise<boolean> {
     this.interfaces ??= await (await this.live(deadline)).interfaces(deadline).catch(refused);
     return implementsInterface(this.interfaces ?? [], name);
+  }
+
+  get isSheet(): boolean {
+    return this.role === ROLE.TABLE && this.parent?.role === ROLE.DOCUMENT_SPREADSHEET;
   }
 
   get frame(): Accessible {

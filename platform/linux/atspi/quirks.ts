@@ -29,6 +29,8 @@ export interface Quirks extends Habits {
   twinMenuBar: boolean;
   /** A combo box or tab bar is named after its choice, whatever its label says, and the chosen tab is FOCUSED. */
   namedByChoice: boolean;
+  /** A tree view makes a new object for an item each time that it is asked. */
+  remakesTreeItems: boolean;
   /** Every element has `Action`, so having it says nothing. */
   actionOnEverything: boolean;
   /** What text offsets count. */
@@ -60,6 +62,7 @@ const CAUTIOUS: Quirks = {
   rawWidgets: false,
   unmarkedSecrets: false,
   twinMenuBar: false,
+  remakesTreeItems: false,
   namedByChoice: false,
   actionOnEverything: false,
   offsets: "code-points",
@@ -101,6 +104,7 @@ const QUIRKS = {
     honours: gestures("text", "keys", "click", "move", "drag"),
     tracksShowing: false,
     namedByChoice: true,
+    remakesTreeItems: true,
     actionOnEverything: true,
     offsets: "utf-16",
     insertLength: "utf-16",
@@ -117,6 +121,7 @@ const QUIRKS = {
     toolkit: "firefox",
 
     inlineText: true,
+    offsets: "utf-16",
     showsOnlyPainted: true,
     grabFocus: "within",
   },

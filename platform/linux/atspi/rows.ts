@@ -16,13 +16,13 @@ import type { Visit, Walk } from "./walk.ts";
 const FEW_CELLS = 48;
 const MAX_CELLS = 2000;
 
-export function isSheet(table: Element): boolean {
-  return table.parent?.role === ROLE.DOCUMENT_SPREADSHEET;
+function isFleeting(table: Element): boolean {
+  return table.isSheet || (table.quirks.remakesTreeItems && table.role === ROLE.TREE);
 }
 
 export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: View): Promise<void> {
   const table = elementOf(node);
-  const sheet = isSheet(table);
+  const sheet = table.isSheet;
   const whole = { row: 0, column: 0, rowCount: size.rows, columnCount: size.columns };
   let range = whole;
   if (size.rows * size.columns > (walk.visibleOnly ? FEW_CELLS : MAX_CELLS)) {
@@ -38,15 +38,21 @@ export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: 
     Promise.all(
       span(range.column, headed ? range.columnCount : 0).map(async (column) => {
         const header = await headerOf(table.accessible, column, walk.deadline);
-        return header ? await walk.visit(header, { parent: table, view: { ...view, scrolls: false } }) : "gone";
+        return header
+          ? await walk.visit(header, {
+            parent: table,
+            view: { ...view, scrolls: false },
+            cell: isFleeting(table) ? { row: -1, column, fleeting: true } : undefined,
+          })
+          : "gone";
       }),
     ),
-    visitCells(walk, table, range, inner),
+    visitCells(walk, table, size, range, inner),
   ]);
   const rows = visits.map((cells) => walk.gather(node, cells)).filter((cells) => cells.length > 0);
   node.children = [
     ...walk.gather(node, headers),
-    ...rows.map((cells) => size.columns > 1 ? rowOf(cells, sheet) : asItem(cells[0]!)),
+    ...rows.map((cells) => size.columns > 1 ? rowOf(cells, sheet) : cells[0]!),
   ];
   const left = size.rows - rows.length;
   node.omitted = left > 0 && view.visibility !== "hidden" ? left : undefined;
@@ -62,17 +68,29 @@ export async function readRow(walk: Walk, { parent, cell }: Element, first: Acce
     ? cell.row
     : await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
   const range = clampRange({ row, column: cell.column, rowCount: 1, columnCount: FEW_CELLS }, size);
-  const cells = (await visitCells(walk, parent, range, view)).flat().filter((visit) => typeof visit !== "string");
+  const cells = (await visitCells(walk, parent, size, range, view)).flat().filter((visit) => typeof visit !== "string");
   deadline.throwIfExpired("reading the row");
   if (cells.length === 0) throw elementGone("its table no longer has that row");
-  return rowOf(cells, cell.fleeting);
+  return rowOf(cells, parent.isSheet);
 }
 
-export function visitCells(walk: Walk, table: Element, range: CellRange, view: View): Promise<Visit[][]> {
+export function visitCells(
+  walk: Walk,
+  table: Element,
+  size: TableSize,
+  range: CellRange,
+  view: View,
+): Promise<Visit[][]> {
   const visit = async (row: number, column: number): Promise<Visit> => {
-    if (isSheet(table)) return await sheetCell(walk, table, row, column);
+    if (table.isSheet) return await sheetCell(walk, table, row, column);
     const object = await cellAt(table.accessible, row, column, walk.deadline);
-    return object ? await walk.visit(object, { parent: table, view, cell: { row, column, fleeting: false } }) : "gone";
+    return object
+      ? await walk.visit(object, {
+        parent: table,
+        view,
+        cell: { row, column, fleeting: isFleeting(table), alone: size.columns === 1 },
+      })
+      : "gone";
   };
   const columns = span(range.column, range.columnCount);
   return Promise.all(
@@ -94,10 +112,6 @@ async function sheetCell(walk: Walk, table: Element, row: number, column: number
   if (!hasState(bits, STATE.SHOWING)) states.add("offscreen");
   const handle = new Element(table.provider, object, ROLE.TABLE_CELL, table, { row, column, fleeting: true });
   return { handle, role: "cell", name, value: text.slice(0, MAX_VALUE_CHARS), states, children: [] };
-}
-
-function asItem(cell: UiNode): UiNode {
-  return { ...cell, states: new Set([...cell.states, "item"]) };
 }
 
 /** A spreadsheet's cells are known by their address, and not by what their row holds. */

@@ -28,6 +28,7 @@ export function cellAt(
   column: number,
   deadline: Deadline,
 ): Promise<Accessible | undefined> {
+  if (row < 0) return headerOf(table, column, deadline);
   return table.follow("Table.GetAccessibleAt", deadline, "ii", row, column).catch(refused);
 }
 

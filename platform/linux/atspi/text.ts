@@ -15,9 +15,14 @@ export function characterCount(object: Accessible, deadline: Deadline): Promise<
   return object.property<number>("Text.CharacterCount", deadline).catch(refused);
 }
 
+/** Firefox follows each character beyond U+FFFF with a U+FEFF, to make its offsets count UTF-16 units. */
+export function unpadded(text: string): string {
+  return text.replace(/(?<=[\udc00-\udfff])\ufeff/g, "");
+}
+
 /** The range must lie within the text: toolkits answer anything else with nothing, or read past the end. */
 async function textBetween(object: Accessible, start: number, end: number, deadline: Deadline): Promise<string> {
-  return start < end ? await object.get<string>("Text.GetText", "s", deadline, "ii", start, end) : "";
+  return start < end ? unpadded(await object.get<string>("Text.GetText", "s", deadline, "ii", start, end)) : "";
 }
 
 /** The start of its own text, with a placeholder for each child in it. */

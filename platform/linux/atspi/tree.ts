@@ -29,7 +29,7 @@ import { askFacts, Census } from "./facts.ts";
 import { framesOf } from "./frames.ts";
 import { UNKNOWN_TOOLKIT } from "./quirks.ts";
 import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
-import { isSheet, readRow, visitCells } from "./rows.ts";
+import { readRow, visitCells } from "./rows.ts";
 import { clampRange, headerOf, span, tableSize } from "./tables.ts";
 import { hidesCharacters, readPage } from "./text.ts";
 import { type View, viewAround } from "./visibility.ts";
@@ -97,9 +97,9 @@ export class AtspiTree implements TreeProvider {
       const range = clampRange(wanted, size);
       const walk = new Walk(this, { extent: "all", maxNodes: Infinity }, deadline);
       const [visits, headers] = await Promise.all([
-        visitCells(walk, table, range, { visibility: "shown", scrolls: true, byBounds: false }),
+        visitCells(walk, table, size, range, { visibility: "shown", scrolls: true, byBounds: false }),
         Promise.all(
-          span(range.column, isSheet(table) ? 0 : range.columnCount).map(async (column) =>
+          span(range.column, table.isSheet ? 0 : range.columnCount).map(async (column) =>
             await (await headerOf(table.accessible, column, deadline))?.name(deadline).catch(refused) ?? ""
           ),
         ),

@@ -112,6 +112,7 @@ export class Walk {
     const inCombo = parent?.role === ROLE.COMBO_BOX || parent?.parent?.role === ROLE.COMBO_BOX;
     const role = roleWithin(parent, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
+    if (cell?.alone) states.add("item");
     if (position.view.disabled) states.add("disabled");
     if (quirks.namedByChoice && role === "tab" && states.delete("focused")) states.add("selected");
     const element = new Element(this.provider, object, facts.role, parent, cell);
