@@ -7,7 +7,7 @@ const SUITES: Record<string, readonly string[]> = {
   demo: [],
   test: ["demo"],
   apps: ["demo", "test"],
-  package: ["demo"],
+  package: ["demo", "test"],
   wayland: ["demo", "test"],
   windows: ["demo"],
   macos: ["demo"],
