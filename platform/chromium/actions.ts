@@ -4,21 +4,25 @@ import type { Direction } from "../input.ts";
 import type { UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
 import type { Intent } from "../tree.ts";
+import type { WindowInfo } from "../windows.ts";
+import { type Click, plainClick, planClick } from "./click.ts";
 import type { Control } from "./injected/types.ts";
 import { NOTCH_PIXELS } from "./input.ts";
 import { keyEvents, sendKeys, textEvents } from "./keys.ts";
-import { clickElement, notDelivered, untilDialog } from "./pointer.ts";
+import { notDelivered, untilDialog } from "./pointer.ts";
+import { elementOf } from "./reading.ts";
 import type { Owner } from "./world.ts";
 
 const CLICK_COUNTS = { click: 1, "double-click": 2, "triple-click": 3 } as const;
 const SCROLL_SIGNS: Record<Direction, [number, number]> = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 
 export async function planIntent(
-  element: Owner,
+  window: WindowInfo,
   node: UiNode,
   intent: Intent,
   deadline: Deadline,
 ): Promise<Plan | undefined> {
+  const [element, click] = [elementOf(node), plainClick(window)];
   const { world, id } = element;
   const control = await world.call(deadline, "control", id);
   switch (intent.kind) {
@@ -26,21 +30,18 @@ export async function planIntent(
     case "double-click":
     case "triple-click": {
       // These open a list, picker or file chooser of the browser's own, which grabs the keyboard.
-      const takesFocus = control === "file" || node.role === "colorwell" ||
+      const opensPopup = control === "file" || node.role === "colorwell" ||
         (control === "select" && node.role === "combobox");
-      return { ...clickPlan(element, CLICK_COUNTS[intent.kind]), takesFocus };
+      const plan = await planClick(element, { ...click, count: CLICK_COUNTS[intent.kind] }, deadline);
+      return opensPopup ? { ...plan, takesFocus: true } : plan;
     }
     case "right-click":
-      return {
-        label: "devtools.mouse",
-        takesFocus: true,
-        deliver: (within) => clickElement(element, "right", 1, within),
-      };
+      return await planClick(element, { ...click, button: "right" }, deadline);
     case "toggle":
-      return node.states.has("checkable") ? clickPlan(element) : undefined;
+      return node.states.has("checkable") ? await planClick(element, click, deadline) : undefined;
     case "expand":
     case "collapse":
-      return node.states.has("expandable") ? clickPlan(element) : undefined;
+      return node.states.has("expandable") ? await planClick(element, click, deadline) : undefined;
     case "focus":
       return scriptPlan("focus", (within) => needFocus(world.call(within, "focus", id)));
     case "scroll-to":
@@ -61,14 +62,10 @@ export async function planIntent(
       }
       return scriptPlan("setValue", (within) => world.call(within, "assign", id, intent.value));
     case "select":
-      return await selectPlan(element, node, control, intent.option, deadline);
+      return await selectPlan(click, node, control, intent.option, deadline);
     case "press":
       return undefined;
   }
-}
-
-function clickPlan(element: Owner, count = 1): Plan {
-  return { label: "devtools.mouse", deliver: (deadline) => clickElement(element, "left", count, deadline) };
 }
 
 function scriptPlan(name: string, run: (deadline: Deadline) => Promise<unknown>): Plan {
@@ -99,12 +96,13 @@ function textPlan({ world, id }: Owner, control: Control, text: string, prepare:
 }
 
 async function selectPlan(
-  element: Owner,
+  click: Click,
   node: UiNode,
   control: Control,
   wanted: string,
   deadline: Deadline,
 ): Promise<Plan | undefined> {
+  const element = elementOf(node);
   const { world, id } = element;
   const fold = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
   let labels: string[] = [];
@@ -121,20 +119,21 @@ async function selectPlan(
 
   const option = await find(deadline);
   if (option !== undefined) {
-    if (control !== "select") return clickPlan({ world, id: option });
+    if (control !== "select") return await planClick({ world, id: option }, click, deadline);
     return scriptPlan("selectOption", (within) => world.call(within, "choose", option));
   }
   if (control === "select" || labels.length > 0) throw missing();
   if (node.role !== "combobox") return undefined;
   // A page's own combo box has no options until it is opened. Its list is page content and grabs no keyboard.
+  const opening = await planClick(element, click, deadline);
   return {
-    label: "devtools.mouse",
+    label: opening.label,
     async deliver(within) {
-      if (!node.states.has("expanded")) await clickElement(element, "left", 1, within);
+      if (!node.states.has("expanded")) await opening.deliver(within);
       for (const patience = within.within(1500); !patience.expired; await patience.sleep(30)) {
         const shown = await find(within);
         if (shown === undefined) continue;
-        return await clickElement({ world, id: shown }, "left", 1, within).catch((thrown) => {
+        return await (await planClick({ world, id: shown }, click, within)).deliver(within).catch((thrown) => {
           throw DesktopError.from(thrown).with({ delivery: "delivery_uncertain" });
         });
       }

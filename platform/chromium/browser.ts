@@ -87,10 +87,7 @@ export class ChromiumBrowser {
       : findProfile(this.host.stateRoot, named ?? DEFAULT_PROFILE, this.native.os, env);
     return planFor("devtools.createTarget", show === "front", async (deadline) => {
       const instance = attached ?? await this.#start(profile!, show, deadline).catch(notDelivered);
-      // A window of its own leaves the tab that the person has in front where it is.
-      const target = { url: "about:blank", newWindow: true, background: show === "background" };
-      const created = instance.connection.send<{ targetId: string }>("Target.createTarget", target);
-      const { targetId } = await deadline.race(created, "opening a tab");
+      const targetId = await instance.openTab(show === "front", deadline);
       const visit = await this.#visit(instance, targetId, url, deadline).catch((thrown) => {
         instance.connection.send("Target.closeTarget", { targetId }).catch(unlessRefused);
         throw thrown;
@@ -150,8 +147,7 @@ export class ChromiumBrowser {
   }
 
   planUpload(window: WindowInfo, node: UiNode, paths: readonly string[], deadline: Deadline): Promise<Plan> {
-    needTab(window);
-    return planUpload(elementOf(node), paths, deadline);
+    return planUpload(needTab(window), elementOf(node), paths, deadline);
   }
 
   planTabChange(window: TabWindow, change: WindowChange, deadline: Deadline): Promise<Plan> {
@@ -186,7 +182,7 @@ export class ChromiumBrowser {
       this.#started.set(name, starting);
       starting.then(({ connection }) => connection.closed, () => {}).then(() => this.#started.delete(name));
     }
-    const { instance, headless } = await deadline.race(starting, "starting the browser");
+    const { instance, identity: { headless } } = await deadline.race(starting, "starting the browser");
     if (show === (headless ? "front" : "headless")) {
       throw invalidArgs(`The profile "${name}" is open ${headless ? "with no window" : "in a window"} already`, {
         suggestion: `agent-desktop browser close --profile ${name}`,

@@ -11,8 +11,8 @@ import { TAB_ID_PREFIX, tabWindows } from "./windows.ts";
 /** The connected browsers, and how they appear among the OS's apps and windows. */
 export class Fleet {
   readonly instances = new Set<Instance>();
-  /** The tab last seen in front in each of the OS's windows. */
-  readonly #fronts = new Map<string, string>();
+  /** The tab that last stood for each of the OS's windows. */
+  readonly #faces = new Map<string, TabWindow>();
   readonly #apps = new WeakMap<Instance, AppInfo>();
 
   constructor(private readonly native: Platform, private readonly changed: () => void) {}
@@ -58,14 +58,15 @@ export class Fleet {
     return [...hosted, ...tabs.filter(({ host }) => !host)];
   }
 
-  /** The id under which one of the OS's windows is listed. */
+  /** The tab that one of the OS's windows has in front, or else that window itself. */
   listedId(nativeId: string | undefined): string | undefined {
-    return this.#fronts.get(nativeId ?? "") ?? nativeId;
+    const face = this.#faces.get(nativeId ?? "");
+    return face?.inFront ? face.id : nativeId;
   }
 
   #adopted(window: WindowInfo): WindowInfo {
     // In place, since a back end may know its windows by identity.
-    if (window.ownerId) window.ownerId = this.listedId(window.ownerId);
+    if (window.ownerId) window.ownerId = this.#faces.get(window.ownerId)?.id ?? window.ownerId;
     return window;
   }
 
@@ -77,8 +78,8 @@ export class Fleet {
       : this.#apps.get(instance) ?? standIn(instance);
     this.#apps.set(instance, app);
     const tabs = await tabWindows(instance, app, own, this.native.windows.geometry.units, deadline);
-    for (const { id } of own) this.#fronts.delete(id);
-    for (const { id, host, visible } of tabs) if (host && visible) this.#fronts.set(host.id, id);
+    for (const { id } of own) this.#faces.delete(id);
+    for (const tab of tabs) if (tab.host && tab.visible) this.#faces.set(tab.host.id, tab);
     return tabs;
   }
 }

@@ -5,7 +5,7 @@ import { unlessRefused } from "./connection.ts";
 import { keyEvents, modifierBits, sendKeys, textEvents } from "./keys.ts";
 import type { Page } from "./page.ts";
 import { BUTTON_BITS, clickAt, mouse, type Spot, untilDialog } from "./pointer.ts";
-import { pageOf, viewportFrame } from "./tab.ts";
+import { pageOf, pressTakesFocus, viewportFrame } from "./tab.ts";
 
 /** How far one notch of the wheel scrolls. */
 export const NOTCH_PIXELS = 100;
@@ -22,7 +22,8 @@ export const pageInput: WindowInput = {
     };
     return {
       label: "devtools.input",
-      takesFocus: gestures.some((gesture) => gesture.kind === "click" && gesture.button === "right"),
+      takesFocus: gestures.some((gesture) => gesture.kind === "click" && gesture.button === "right") ||
+        (pressTakesFocus(window) && gestures.some(({ kind }) => kind === "click" || kind === "drag")),
       async deliver(within) {
         for (const gesture of gestures) await untilDialog(perform(page, gesture, spot, within));
       },

@@ -1,6 +1,7 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
 import { type Connection, ProtocolError, unlessRefused } from "./connection.ts";
+import { COVER_URL } from "./cover.ts";
 import { Page } from "./page.ts";
 
 export interface Target {
@@ -21,20 +22,25 @@ export interface Identity {
   pid: number;
   /** Such as `Chrome/140.0.7339.80`. */
   product: string;
+  headless: boolean;
 }
 
 /** How long a frozen browser may delay a listing, before what it last said is used. */
 const LISTING_PATIENCE_MS = 500;
 
 export async function identify(connection: Connection, deadline: Deadline): Promise<Identity> {
-  const [{ product }, { processInfo }] = await deadline.race(
+  const [{ product, userAgent }, { processInfo }] = await deadline.race(
     Promise.all([
-      connection.send<{ product: string }>("Browser.getVersion"),
+      connection.send<{ product: string; userAgent: string }>("Browser.getVersion"),
       connection.send<{ processInfo: { type: string; id: number }[] }>("SystemInfo.getProcessInfo"),
     ]),
     "waiting for the browser to answer",
   );
-  return { product, pid: processInfo.find(({ type }) => type === "browser")!.id };
+  return {
+    product,
+    headless: userAgent.includes("Headless"),
+    pid: processInfo.find(({ type }) => type === "browser")!.id,
+  };
 }
 
 /** One connected browser or Electron app. A tab is attached to only once it is read or acted on. */
@@ -74,6 +80,18 @@ export class Instance {
       this.#stalled = !answered;
     }
     return [...this.#targets.values()].map((target) => ({ target, placement: this.#placements.get(target.targetId) }));
+  }
+
+  /** Opens an empty tab, and gives its target id. */
+  async openTab(inFront: boolean, deadline: Deadline): Promise<string> {
+    const create = async (target: object): Promise<string> => {
+      const created = this.connection.send<{ targetId: string }>("Target.createTarget", target);
+      return (await deadline.race(created, "opening a tab")).targetId;
+    };
+    if (inFront || this.identity.headless) return await create({ url: "about:blank", newWindow: true });
+    await deadline.race(this.#refresh(), "listing tabs");
+    if (this.#targets.size === 0) await create({ url: COVER_URL, newWindow: true, background: true });
+    return await create({ url: "about:blank", background: true });
   }
 
   async page(targetId: string, deadline: Deadline): Promise<Page> {

@@ -4,9 +4,14 @@ import { DesktopError, ignoring } from "../errors.ts";
 import { isDialogOpen, type Page } from "./page.ts";
 import { whenGone } from "./reading.ts";
 
+/** A hung page never answers, and navigating is the way out of it. */
+const SETUP_PATIENCE_MS = 5000;
+
 export async function navigate(page: Page, url: string, deadline: Deadline): Promise<Omit<Visit, "tab">> {
   // Time is kept back for reporting on a page that never finishes.
   const patience = deadline.within(deadline.remainingMs * 0.8);
+  // A new tab's process can crash when a navigation overtakes the calls that set it up.
+  await patience.within(SETUP_PATIENCE_MS).race(page.prepared, "setting the tab up").catch(ignoring("TIMEOUT"));
   page.crashed = false;
   try {
     const { errorText, isDownload } = await page.send<{ errorText?: string; isDownload?: boolean }>(

@@ -13,6 +13,9 @@ export interface ScriptDialog {
 
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
 
+/** How long after its last use a tab is kept drawing. */
+const DRAWING_MS = 30_000;
+
 function dialogOpen({ type }: ScriptDialog): DesktopError {
   return new DesktopError("ACTION_FAILED", `The page is stopped at a dialog (${type}), which must be answered first`, {
     suggestion: "agent-desktop read",
@@ -37,12 +40,17 @@ export class Page {
   readonly #watchers = new Set<() => void>();
   readonly #watched = new WeakSet<World>();
   readonly #listening: Disposable;
+  #drawing: ReturnType<typeof setTimeout> | undefined;
+  /** Resolves once the page's process has taken our settings. */
+  readonly prepared: Promise<unknown>;
 
   constructor(readonly connection: Connection, readonly targetId: string, readonly sessionId: string) {
     this.#listening = connection.listen((event) => this.#handle(event));
     this.#prepare(sessionId);
     // The page then renders and takes keys as if it were in front, while the person's focus stays where it is.
-    connection.send("Emulation.setFocusEmulationEnabled", { enabled: true }, sessionId).catch(unlessRefused);
+    this.prepared = connection.send("Emulation.setFocusEmulationEnabled", { enabled: true }, sessionId).catch(
+      unlessRefused,
+    );
   }
 
   /** A call that the page's own process answers. It fails as soon as a dialog stops that process. */
@@ -61,6 +69,22 @@ export class Page {
     });
     const reply = this.connection.send<Result>(method, params, sessionId);
     return await deadline.race(Promise.race([reply, stopped.promise]), "waiting for the page");
+  }
+
+  /**
+   * A tab that is not in front draws a few frames a second at best, which stalls animations, pointer moves and
+   * screenshots. Being recorded restores its full rate. No frame is acknowledged, so next to none is sent.
+   */
+  keepDrawing(): void {
+    const tell = (method: string, params = {}): void =>
+      void this.connection.send(method, params, this.sessionId).catch(unlessRefused);
+    if (this.#drawing === undefined) tell("Page.startScreencast", { maxWidth: 16, maxHeight: 16, quality: 1 });
+    clearTimeout(this.#drawing);
+    this.#drawing = setTimeout(() => {
+      this.#drawing = undefined;
+      tell("Page.stopScreencast");
+    }, DRAWING_MS);
+    Deno.unrefTimer(this.#drawing);
   }
 
   /** Throws when a dialog stands in the way of anything that is sent now. */

@@ -24,7 +24,6 @@ export interface Profile {
 export interface Started {
   connection: Connection;
   identity: Identity;
-  headless: boolean;
   /** Resolves once the browser has written its cookies out and let go of the profile. */
   quit(deadline: Deadline): Promise<void>;
 }
@@ -87,7 +86,7 @@ export async function startBrowser(profile: Profile, headless: boolean, deadline
     await within.race(exited, "waiting for the browser to quit");
   };
   try {
-    return { connection, headless, quit, identity: await identify(connection, deadline) };
+    return { connection, quit, identity: await identify(connection, deadline) };
   } catch (thrown) {
     child.kill();
     await Deadline.after(1000).race(exited, "waiting for the browser to quit").catch(ignoring("TIMEOUT"));

@@ -12,6 +12,8 @@ export interface TabWindow extends WindowInfo {
   url: string;
   /** The OS's window that shows it. A headless browser has none. */
   host?: WindowInfo;
+  /** It may be the tab that its window has in front. */
+  inFront: boolean;
   units: "pixels" | "points";
 }
 
@@ -24,9 +26,17 @@ export function isTabWindow(window: WindowInfo): window is TabWindow {
   return "targetId" in window;
 }
 
-export function pageOf(window: WindowInfo, deadline: Deadline): Promise<Page> {
+/** Whether a mouse press in it would take the focus from the person: see `cover.ts`. */
+export function pressTakesFocus(window: WindowInfo): boolean {
+  const { inFront, focused, instance } = window as TabWindow;
+  return inFront && !focused && !instance.identity.headless;
+}
+
+export async function pageOf(window: WindowInfo, deadline: Deadline): Promise<Page> {
   const { instance, targetId } = window as TabWindow;
-  return instance.page(targetId, deadline);
+  const page = await instance.page(targetId, deadline);
+  page.keepDrawing();
+  return page;
 }
 
 /** The most that a window's border, and its tab strip and toolbars, can take up. In CSS pixels. */

@@ -7,7 +7,7 @@ import { planIntent } from "./actions.ts";
 import { dialogTree, planForDialog } from "./dialog.ts";
 import { pageInput } from "./input.ts";
 import { isDialogOpen, type Page } from "./page.ts";
-import { elementOf, Reading, whenGone } from "./reading.ts";
+import { Reading, whenGone } from "./reading.ts";
 import { type PageHandle, pageOf, type TabWindow, viewportFrame } from "./tab.ts";
 
 const HABITS: Habits = {
@@ -64,10 +64,10 @@ export const pageTree: TreeProvider = {
   async plan(window, node, intent, deadline) {
     const page = await pageOf(window, deadline);
     if (page.dialog) return planForDialog(page, node.handle.key, intent);
-    if (node.handle.key !== window.id) return await planIntent(elementOf(node), node, intent, deadline);
+    if (node.handle.key !== window.id) return await planIntent(window, node, intent, deadline);
     if (intent.kind !== "scroll") return undefined;
     const document = (await readTab(window, page, { extent: "node", maxNodes: 1 }, deadline, true)).root.children[0]!;
-    return await planIntent(elementOf(document), document, intent, deadline);
+    return await planIntent(window, document, intent, deadline);
   },
 
   watch: async (window, listener, deadline) => (await pageOf(window, deadline)).watch(listener),

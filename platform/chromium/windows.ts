@@ -6,6 +6,7 @@ import type { Plan } from "../plan.ts";
 import type { Platform } from "../platform.ts";
 import type { WindowChange, WindowInfo } from "../windows.ts";
 import { unlessRefused } from "./connection.ts";
+import { COVER_URL } from "./cover.ts";
 import type { Instance, Placement, Target } from "./instance.ts";
 import { untilDialog } from "./pointer.ts";
 import { pageOf, type TabWindow } from "./tab.ts";
@@ -28,12 +29,16 @@ export async function tabWindows(
   const tabs = await instance.tabs(deadline);
   const frames = natives.filter(({ pid, kind }) => pid === app.pid && kind === "window");
   const hosts = pairHosts(tabs, frames);
-  return tabs.map(({ target, placement }): TabWindow => {
+  return tabs.filter(({ target }) => !isCover(target)).map(({ target, placement }): TabWindow => {
     const host = hosts.get(target);
-    const siblings = tabs.filter((other) => hosts.get(other.target) === host).map((other) => other.target);
-    const titled = host ? siblings.filter((sibling) => shows(host, sibling)) : [];
-    const candidates = titled.length > 0 ? titled : siblings;
-    const inFront = target === (candidates.find(({ targetId }) => targetId === instance.latest) ?? candidates[0]);
+    const siblings = placement
+      ? tabs.filter((other) => other.placement?.windowId === placement.windowId).map((other) => other.target)
+      : [target];
+    const fronts = firstFilled(siblings.filter((tab) => host && shows(host, tab)), siblings.filter(isCover), siblings);
+    // Behind the cover, the tab that was last worked in stands for the window.
+    const faces = firstFilled(fronts.filter((tab) => !isCover(tab)), siblings.filter((tab) => !isCover(tab)));
+    const isFace = target === (faces.find(({ targetId }) => targetId === instance.latest) ?? faces[0]);
+    const inFront = fronts.includes(target);
     const { left = 0, top = 0, width = 0, height = 0 } = placement?.bounds ?? {};
     return {
       id: tabId(target.targetId),
@@ -43,19 +48,28 @@ export async function tabWindows(
       pid: app.pid,
       processInstance: app.processInstance,
       bounds: host ? host.bounds : screenRect(left, top, width, height),
-      focused: inFront && host?.focused === true,
+      focused: isFace && inFront && host?.focused === true,
       minimized: host?.minimized,
       maximized: host?.maximized,
-      visible: inFront && host?.visible !== false,
+      visible: isFace && host?.visible !== false,
       accessible: true,
       provider: pageTree,
       instance,
       targetId: target.targetId,
       url: target.url,
       host,
+      inFront,
       units,
     };
   });
+}
+
+function isCover({ url }: Target): boolean {
+  return url === COVER_URL;
+}
+
+function firstFilled(...lists: Target[][]): Target[] {
+  return lists.find((list) => list.length > 0) ?? [];
 }
 
 /** A browser titles its window after the tab in front, followed by its own name. */

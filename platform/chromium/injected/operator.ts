@@ -20,6 +20,10 @@ export interface Operator {
   guard(id: number): void;
   /** Whether a click was swallowed. */
   unguard(): boolean;
+  /** The key that presses the element, where the browser itself turns that key into a click. */
+  keyFor(id: number): "space" | "return" | undefined;
+  opensTab(id: number): boolean;
+  /** The events of a click, made by script and so not trusted. */
   activate(id: number): void;
   /** False when the element did not take the focus. */
   focus(id: number): boolean;
@@ -144,7 +148,26 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
       guarding?.stop.abort();
       return guarding?.missed === true;
     },
-    activate: (id) => dom.elementOf(id).click(),
+    keyFor(id) {
+      const element = dom.elementOf(id);
+      const pressed =
+        "button, summary, input:is([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset])";
+      if (element.hasAttribute("role") || element.closest("[contenteditable]")) return undefined;
+      return element.matches("a[href]") ? "return" : element.matches(pressed) ? "space" : undefined;
+    },
+    opensTab: (id) => dom.elementOf(id).closest("a[href][target=_blank]") !== null,
+    activate(id) {
+      const aim = aimNow(id);
+      const [clientX, clientY] = aim.kind === "point" ? [aim.x, aim.y] : [0, 0];
+      const target = (aim.kind === "point" ? dom.at(clientX, clientY) : null) ?? dom.elementOf(id);
+      const common = { bubbles: true, cancelable: true, composed: true, view: self, detail: 1, clientX, clientY };
+      const pointer = { ...common, pointerId: 1, pointerType: "mouse", isPrimary: true };
+      target.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
+      if (target.dispatchEvent(new MouseEvent("mousedown", { ...common, buttons: 1 })) && target.isConnected) focus(id);
+      target.dispatchEvent(new PointerEvent("pointerup", pointer));
+      target.dispatchEvent(new MouseEvent("mouseup", common));
+      target.dispatchEvent(new PointerEvent("click", pointer));
+    },
     focus,
     selectText(id, range) {
       const element = dom.elementOf(id);
