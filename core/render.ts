@@ -36,7 +36,11 @@ export function renderFields(data: unknown): string {
   ).join("\n");
 }
 
-function renderAction({ action, disposition, changes, steps, surfaces: _, ...rest }: ActionResult): string {
+/** The changes already show what `surfaces` and `post_state` hold, and the delivery says how it was verified. */
+function renderAction(result: ActionResult): string {
+  const { action, disposition, changes, steps, surfaces: _, post_state: state, details: all = {}, ...others } = result;
+  const { verification_scope: _scope, application_commit: _commit, ...details } = all;
+  const rest = { ...others, ...details, post_state: changes ? undefined : state };
   const route = steps?.findLast((step) => step.route)?.route;
   const head = `${action}: ${disposition.delivery}${route ? ` (${route})` : ""}`;
   return [head, renderFields(rest), changes && (changes.text || "Nothing changed on screen")].filter(Boolean).join(

@@ -52,6 +52,13 @@ function countNote(node: UiNode, all: boolean): string | undefined {
   return total > shown ? `· ${shown} of ${total} shown` : undefined;
 }
 
+/** A scroll area round a single field or list, which is scrolled just as well by that control's ref. */
+function wrapsOneControl({ role, name, children }: UiNode): boolean {
+  const content = children.filter((child) => child.role !== "scrollbar");
+  return role === "scrollarea" && !name && content.length === 1 &&
+    (isInteractive(content[0]!) || COLLECTIONS.has(content[0]!.role));
+}
+
 /** `all` also lists what is scrolled out of view. */
 export function listTree(tree: Tree, all = false): Listing {
   const listing: Listing = { lines: [], nodes: [] };
@@ -68,7 +75,7 @@ export function listTree(tree: Tree, all = false): Listing {
     const count = node === tree.root && role === "window" ? undefined : countNote(node, all);
     const isText = PLAIN_TEXT.has(role) && !states.has("editable");
     const numbered = isInteractive(node) || states.has("editable") || count !== undefined ||
-      (COLLECTIONS.has(role) && (name !== "" || role !== "list")) || (!isText && deservesRef(node));
+      (COLLECTIONS.has(role) && (name !== "" || role !== "list")) || (!isText && deservesRef(node) && !wrapsOneControl(node));
     const repeats = (name !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
       (role === "statictext" && fieldNames.has(name));
     const emptyCell = role === "cell" && !value && (name === "" || CELL_ADDRESS.test(name) && states.has("editable")) &&
@@ -78,7 +85,16 @@ export function listTree(tree: Tree, all = false): Listing {
       const shownStates = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
       const notes = [...shownStates, ...count ? [count] : []].join(" ");
       const [text, extra] = isText ? [name || value!, undefined] : [name, value];
-      listing.lines.push({ key, role: isText ? "text" : role, name: text ?? "", value: extra, notes, numbered, row });
+      listing.lines.push({
+        key,
+        role: isText ? "text" : role,
+        name: text ?? "",
+        value: extra,
+        notes,
+        // A named picture or canvas has no action, but can still be clicked, hovered over or dragged.
+        numbered: numbered || (!isText && role !== "heading" && node.children.length === 0),
+        row,
+      });
       listing.nodes.push(node);
     }
     const within = listed && !LAYERS.has(role) && !COLLECTIONS.has(role) ? normalize(`${name} ${value ?? ""}`) : "";

@@ -44,6 +44,8 @@ export interface WindowSystem {
   idAt(point: Point, deadline: Deadline): Promise<string | undefined>;
   plan(window: LinuxWindow, change: WindowChange, deadline: Deadline): Promise<Plan>;
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
+  /** Tells a covered window that it can be seen, since browsers stop describing one that cannot. Nothing moves. */
+  uncover?(toplevel: Toplevel, deadline: Deadline): Promise<void>;
   readonly input: Input;
   readonly display: Display;
   readonly clipboard: Clipboard;
