@@ -44,6 +44,7 @@ export class Fleet {
   async windows(query: WindowQuery, deadline: Deadline): Promise<WindowInfo[]> {
     const asked = [...this.instances].filter(({ identity }) => query.pids?.includes(identity.pid) ?? true);
     const forTab = query.id?.startsWith(TAB_ID_PREFIX);
+    if (forTab && asked.length === 0) return [];
     if (asked.length === 0 || (query.id && !forTab)) {
       return (await this.native.windows.list(query, deadline)).map((window) => this.#adopted(window));
     }

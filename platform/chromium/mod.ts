@@ -40,7 +40,8 @@ export function withDevTools(native: Platform, host: Host): { platform: Platform
     }),
     windows: overriding(native.windows, {
       list: async (query, deadline) =>
-        await (await connected())?.windows(query, deadline) ?? native.windows.list(query, deadline),
+        await (await connected() ?? (query.id ? loaded?.fleet : undefined))?.windows(query, deadline) ??
+          native.windows.list(query, deadline),
       focusedId: async (deadline) => listedId(await native.windows.focusedId(deadline)),
       idAt: async (point, deadline) => listedId(await native.windows.idAt(point, deadline)),
       plan: (window, change, deadline) =>
