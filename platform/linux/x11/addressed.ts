@@ -12,6 +12,7 @@ import { appCaughtUp } from "./ping.ts";
 import { keyboardTurn, keysymsIn, Player, type Sink } from "./player.ts";
 import type { XToplevel } from "./toplevel.ts";
 import { windowListOf } from "./window_list.ts";
+import { uncover } from "./windows.ts";
 
 /** Events made by us and sent to one window. The server's own pointer, focus and modifiers never see them. */
 class WindowSink implements Sink {
@@ -101,7 +102,10 @@ export async function sendToWindow(
   const sink = new WindowSink(x, target, layout, time);
   // An app that believes itself unfocused drops keys, and answers a click by asking for the real focus.
   const pretend = target.managed && !target.focused;
-  if (pretend) sink.focus(true);
+  if (pretend) {
+    await uncover(x, window);
+    sink.focus(true);
+  }
   try {
     if (pretend) await untilFocusTaken(sink, deadline);
     await new Player(x, host, layout, sink).play(steps, deadline);

@@ -66,6 +66,10 @@ export class Connection {
     return this.xcb.generateId();
   }
 
+  owns(id: number): boolean {
+    return this.xcb.owns(id);
+  }
+
   /** Resolves once the server has carried it out. An X error is ACTION_FAILED. */
   send<T>(request: Request<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {

@@ -1,6 +1,6 @@
 import { Deadline } from "../../deadline.ts";
 import type { Host } from "../../platform.ts";
-import type { WindowSystem } from "../window_system.ts";
+import type { Toplevel, WindowSystem } from "../window_system.ts";
 import { createDisplay } from "./capture.ts";
 import { createClipboard } from "./clipboard.ts";
 import { diagnose } from "./diagnose.ts";
@@ -8,7 +8,7 @@ import { createInput } from "./input.ts";
 import { Server } from "./server.ts";
 import { leftoversIn, undo } from "./undo.ts";
 import { windowListOf } from "./window_list.ts";
-import { planWindowChange } from "./windows.ts";
+import { planWindowChange, uncover } from "./windows.ts";
 
 const UNDO_MS = 10_000;
 
@@ -31,6 +31,8 @@ export function createX11(host: Host): WindowSystem {
         await windowListOf(x).read();
         return windowListOf(x).watch(listener);
       }),
+    uncover: ({ id }: Toplevel, deadline: Deadline): Promise<void> =>
+      server.use(deadline, "waking the window", (x) => uncover(x, Number(id))),
     input: createInput(server, host),
     display: createDisplay(server),
     clipboard: createClipboard(server, host),

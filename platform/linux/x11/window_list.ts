@@ -93,7 +93,9 @@ export class WindowList {
   }
 
   private notice(event: XEvent): void {
-    if (event.kind === "structure" || (event.kind === "property" && this.relevant.has(event.name))) this.changed();
+    const relevant = event.kind === "structure" || (event.kind === "property" && this.relevant.has(event.name));
+    // Our own overlay must not pass for the effect of an action.
+    if (relevant && !this.x.owns(event.window)) this.changed();
   }
 
   private changed(): void {

@@ -3,17 +3,8 @@ import { DesktopError } from "../../errors.ts";
 import type { Plan } from "../../plan.ts";
 import type { WindowChange, WindowInfo } from "../../windows.ts";
 import type { AtomName } from "./bindings/atoms.ts";
-import { ClientMessage } from "./bindings/events.ts";
-import {
-  ConfigureWindow,
-  CurrentTime,
-  EventMask,
-  None,
-  SendEvent,
-  SetInputFocus,
-  StackMode,
-  WmState,
-} from "./bindings/xproto.ts";
+import { ClientMessage, VisibilityUnobscured } from "./bindings/events.ts";
+import { ConfigureWindow, EventMask, None, SendEvent, SetInputFocus, StackMode, WmState } from "./bindings/xproto.ts";
 import { serverTime } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { appCaughtUp } from "./ping.ts";
@@ -45,6 +36,7 @@ export function planWindowChange(
   return server.use(deadline, "reading the window", async (x) => {
     const list = windowListOf(x);
     const { window, managed } = await list.get(windowNumber(info));
+    if (change.kind === "close") return planClose(server, x, window);
     const viaManager = managed && (await list.read()).hasManager;
     if (!viaManager && ["minimize", "maximize", "restore"].includes(change.kind)) {
       throw new DesktopError("ACTION_NOT_SUPPORTED", `No window manager is there to ${change.kind} this window`, {
@@ -90,15 +82,14 @@ async function changeManaged(
   switch (change.kind) {
     case "focus":
       return activate(x, window);
-    case "close":
-      return tellManager(x, window, "_NET_CLOSE_WINDOW", [await serverTime(x), FROM_PAGER]);
     case "minimize":
       return tellManager(x, window, "WM_CHANGE_STATE", [WmState.Iconic]);
     case "maximize":
       return setMaximized(x, window, true);
     case "restore":
       return toplevel.minimized ? unminimize(x, window, deadline) : setMaximized(x, window, false);
-    default: {
+    case "move":
+    case "resize": {
       // A maximized window keeps its place and size, and has no shadow to allow for.
       const free = toplevel.maximized ? await unmaximized(x, window, deadline) : toplevel;
       const box = surfaceFor(free, change);
@@ -118,13 +109,24 @@ async function changeUnmanaged(x: Connection, toplevel: XToplevel, change: Windo
   if (change.kind === "focus") {
     return x.sendAll([ConfigureWindow(window, { stackMode: StackMode.Above }), SetInputFocus(window)]);
   }
-  const { WM_PROTOCOLS, WM_DELETE_WINDOW } = x.atoms;
-  if (!(await wordsOf(x, window, "WM_PROTOCOLS")).includes(WM_DELETE_WINDOW)) {
+}
+
+/** Asked of the app itself, since a window manager kills the whole app of a window that takes no such request. */
+async function planClose(server: Server, x: Connection, window: number): Promise<Plan> {
+  if (!(await wordsOf(x, window, "WM_PROTOCOLS")).includes(x.atoms.WM_DELETE_WINDOW)) {
     throw new DesktopError("ACTION_NOT_SUPPORTED", "This window takes no request to close", {
-      delivery: "not_delivered",
+      suggestion: "agent-desktop close-app NAME --force",
     });
   }
-  await x.send(SendEvent(window, ClientMessage(window, WM_PROTOCOLS, [WM_DELETE_WINDOW, CurrentTime])));
+  return server.plan("x11.WM_DELETE_WINDOW", async (x) => {
+    const { WM_PROTOCOLS, WM_DELETE_WINDOW } = x.atoms;
+    await x.send(SendEvent(window, ClientMessage(window, WM_PROTOCOLS, [WM_DELETE_WINDOW, await serverTime(x)])));
+  });
+}
+
+/** Browsers stop building their tree and painting while they believe that they are covered. */
+export async function uncover(x: Connection, window: number): Promise<void> {
+  await x.ask(SendEvent(window, VisibilityUnobscured(window), EventMask.VisibilityChange));
 }
 
 /** The request is about what the person sees, whereas the X window includes a shadow that the app draws. */

@@ -11,6 +11,7 @@ export const EventType = {
   LeaveNotify: 8,
   FocusIn: 9,
   FocusOut: 10,
+  VisibilityNotify: 15,
   DestroyNotify: 17,
   UnmapNotify: 18,
   MapNotify: 19,
@@ -85,6 +86,10 @@ export function ClientMessage(window: number, type: number, data: readonly numbe
 
 export function SelectionNotify({ time, requestor, selection, target }: SelectionRequest, property: number): number[] {
   return [EventType.SelectionNotify, time, requestor, selection, target, property];
+}
+
+export function VisibilityUnobscured(window: number): number[] {
+  return [EventType.VisibilityNotify, window, 0];
 }
 
 const NotifyNonlinear = 3;

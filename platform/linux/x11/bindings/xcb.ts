@@ -38,6 +38,7 @@ const NO_REPLY: Outcome = { reply: new DataView(new ArrayBuffer(0)) };
 export class Xcb {
   readonly fd: number;
   readonly screen: Screen;
+  private readonly ids: { base: number; mask: number };
   // xcb_send_request uses the two iovecs before the one that it is given.
   private readonly iovecs = new BigUint64Array(new ArrayBuffer(48));
   private readonly ourIovec = this.iovecs.subarray(4);
@@ -48,7 +49,9 @@ export class Xcb {
 
   private constructor(private readonly lib: Library, private readonly connection: Deno.PointerValue, screen: number) {
     this.fd = lib.xcb_get_file_descriptor(connection);
-    this.screen = readScreen(new Deno.UnsafePointerView(lib.xcb_get_setup(connection)!), screen);
+    const setup = new Deno.UnsafePointerView(lib.xcb_get_setup(connection)!);
+    this.screen = readScreen(setup, screen);
+    this.ids = { base: setup.getUint32(12), mask: setup.getUint32(16) };
     this.protocolRequest[0] = 1;
   }
 
@@ -71,6 +74,11 @@ export class Xcb {
 
   generateId(): number {
     return this.lib.xcb_generate_id(this.connection);
+  }
+
+  /** Whether this connection made that resource. */
+  owns(id: number): boolean {
+    return (id & ~this.ids.mask) === this.ids.base;
   }
 
   /** Gives the request's sequence number. */

@@ -6,6 +6,7 @@ export const PointerRoot = 1;
 export const CurrentTime = 0;
 
 export const EventMask = {
+  VisibilityChange: 1 << 16,
   StructureNotify: 1 << 17,
   SubstructureNotify: 1 << 19,
   SubstructureRedirect: 1 << 20,
