@@ -50,3 +50,8 @@ export function canonicalKeysym(keysym: number): number {
   const codePoint = xkbcommon().xkb_keysym_to_utf32(keysym);
   return codePoint ? xkbcommon().xkb_utf32_to_keysym(codePoint) : keysym;
 }
+
+/** What a key that gives this keysym would give with shift. */
+export function shiftedKeysym(keysym: number): number {
+  return xkbcommon().xkb_keysym_to_upper(keysym);
+}

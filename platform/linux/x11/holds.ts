@@ -1,9 +1,8 @@
 import type { Host } from "../../platform.ts";
 import type { Step } from "../keyboard/steps.ts";
-import { ChangeKeyboardMapping } from "./bindings/xproto.ts";
 import { type Connection, perConnection } from "./connection.ts";
 import { devicesOf } from "./devices.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, lendKey } from "./layout.ts";
 import { BUTTONS, keyboardTurn, keysymsIn, noSpareKey } from "./player.ts";
 import { guard, type Leftovers, undo } from "./undo.ts";
 
@@ -48,7 +47,7 @@ class Holds {
     this.held.set(nameOf(step), { leftovers, guard: await guard(host, leftovers), holders: 1 });
     if (step.kind === "button") return devices.button(BUTTONS[step.button], true);
     await this.x.sendAll(
-      (leftovers.lentKeycodes ?? []).map((each) => ChangeKeyboardMapping(each, [step.keysym, step.keysym])),
+      (leftovers.lentKeycodes ?? []).map((each) => lendKey(each, step.keysym)),
     );
     for (const keycode of leftovers.keys!) {
       devices.key(keycode, true);

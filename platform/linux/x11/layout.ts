@@ -1,7 +1,8 @@
 import { XKB_KEY } from "../keyboard/bindings/xkbcommon.ts";
-import { canonicalKeysym } from "../keyboard/keysyms.ts";
+import { canonicalKeysym, shiftedKeysym } from "../keyboard/keysyms.ts";
 import { GROUP_SHIFT, type KeyboardState, type KeyDescription, XkbGetMap, XkbGetState } from "./bindings/xkb.ts";
-import { ModMask } from "./bindings/xproto.ts";
+import type { Request } from "./bindings/wire.ts";
+import { ChangeKeyboardMapping, ModMask } from "./bindings/xproto.ts";
 import type { Connection } from "./connection.ts";
 
 /** Keycode 8 is evdev's "no key", which some apps drop. */
@@ -53,4 +54,9 @@ export class Layout {
   modifiersOf(keycode: number): number {
     return this.modifiers.get(keycode) ?? 0;
   }
+}
+
+/** Both levels are named, or the server would put a capital's small letter on the first. */
+export function lendKey(keycode: number, keysym: number): Request {
+  return ChangeKeyboardMapping(keycode, [keysym, shiftedKeysym(keysym)]);
 }

@@ -4,9 +4,8 @@ import type { Point } from "../../geometry.ts";
 import type { Button, Direction } from "../../input.ts";
 import type { Host } from "../../platform.ts";
 import type { Step } from "../keyboard/steps.ts";
-import { ChangeKeyboardMapping } from "./bindings/xproto.ts";
 import { type Connection, perConnection } from "./connection.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, lendKey } from "./layout.ts";
 import { guard, undo } from "./undo.ts";
 
 export const BUTTONS: Readonly<Record<Button, number>> = { left: 1, middle: 2, right: 3 };
@@ -120,8 +119,7 @@ export class Player {
     const { spare } = this.layout;
     const lacking = keysymsIn(upcoming).filter((keysym) => !this.layout.chord(keysym)).slice(0, spare.length);
     for (const [index, keysym] of lacking.entries()) this.lent.set(keysym, spare[index]!);
-    // The same keysym on both levels keeps the server from making a lower-case and upper-case pair of it.
-    await this.x.sendAll([...this.lent].map(([keysym, keycode]) => ChangeKeyboardMapping(keycode, [keysym, keysym])));
+    await this.x.sendAll([...this.lent].map(([keysym, keycode]) => lendKey(keycode, keysym)));
   }
 
   /** An app looks a key up when it reads the event, so a lent keycode must keep its meaning until then. */

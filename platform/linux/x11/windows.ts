@@ -101,14 +101,11 @@ async function changeManaged(
   }
 }
 
-async function changeUnmanaged(x: Connection, toplevel: XToplevel, change: WindowChange): Promise<void> {
+function changeUnmanaged(x: Connection, toplevel: XToplevel, change: WindowChange): Promise<void> {
   const { window } = toplevel;
-  if (change.kind === "move" || change.kind === "resize") {
-    return x.send(ConfigureWindow(window, surfaceFor(toplevel, change)));
-  }
-  if (change.kind === "focus") {
-    return x.sendAll([ConfigureWindow(window, { stackMode: StackMode.Above }), SetInputFocus(window)]);
-  }
+  return change.kind === "move" || change.kind === "resize"
+    ? x.send(ConfigureWindow(window, surfaceFor(toplevel, change)))
+    : x.sendAll([ConfigureWindow(window, { stackMode: StackMode.Above }), SetInputFocus(window)]);
 }
 
 /** Asked of the app itself, since a window manager kills the whole app of a window that takes no such request. */

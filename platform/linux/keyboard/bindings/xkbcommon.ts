@@ -17,5 +17,6 @@ export function isFunctionKeysym(keysym: number): boolean {
 export const xkbcommon = lazyLibrary("libxkbcommon.so.0", "libxkbcommon0", {
   xkb_keysym_from_name: { parameters: ["buffer", "i32"], result: "u32" },
   xkb_utf32_to_keysym: { parameters: ["u32"], result: "u32" },
+  xkb_keysym_to_upper: { parameters: ["u32"], result: "u32" },
   xkb_keysym_to_utf32: { parameters: ["u32"], result: "u32" },
 });
