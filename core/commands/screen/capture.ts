@@ -7,7 +7,7 @@ import type { Call } from "../../call.ts";
 import { defineCommand } from "../../command.ts";
 import { Guards } from "../../guards/guards.ts";
 import { savePng } from "../../pictures/files.ts";
-import { fill, imageRect } from "../../pictures/paint.ts";
+import { fill, imageRect, shrunk } from "../../pictures/paint.ts";
 import { encodePng } from "../../pictures/png.ts";
 import { renderFields } from "../../render.ts";
 import { resolveWindow } from "../../scope.ts";
@@ -17,6 +17,8 @@ import { type Bounds, boundsOf } from "../../tree/outline.ts";
 const TITLE_BAR = 48;
 
 export const outputPathArg = z.string().min(1).optional().describe("Write the PNG here; left out, it comes as base64");
+
+export const maxSizeArg = z.int().min(200).max(16_384).describe("Shrink it to this many pixels on its longest side");
 
 export interface PictureData {
   format: "png";
@@ -89,20 +91,24 @@ export const screenshot = defineCommand({
     output_path: outputPathArg,
     ...scopeArgs,
     screen: z.int().min(0).optional().describe("The display's index in list-displays"),
+    max_size: maxSizeArg.optional(),
     ...timeoutArg(15_000),
   },
   positionals: ["output_path"],
   conflicts: [["screen", "app"], ["screen", "window_id"]],
   text: (picture: PictureData) => renderFields({ ...picture, data: undefined }),
-  async run(call, { output_path: outputPath, screen = 0, ...scope }): Promise<PictureData> {
+  async run(
+    call,
+    { output_path: outputPath, screen = 0, max_size: maxSize = Infinity, ...scope },
+  ): Promise<PictureData> {
     const { platform: { display }, deadline } = call;
     if (scope.app !== undefined || scope.window_id !== undefined) {
       const window = await resolveWindow(call, scope, "last-or-focused");
-      return pictureData(call, await display.captureWindow(window, deadline), outputPath);
+      return pictureData(call, shrunk(await display.captureWindow(window, deadline), maxSize), outputPath);
     }
     const monitors = await display.monitors(deadline);
     const monitor = monitors[screen];
-    if (monitor) return pictureData(call, await captureDisplay(call, monitor), outputPath);
+    if (monitor) return pictureData(call, shrunk(await captureDisplay(call, monitor), maxSize), outputPath);
     throw invalidArgs(`There is no display ${screen}; they are counted from 0, and there are ${monitors.length}`, {
       suggestion: "agent-desktop list-displays",
     });

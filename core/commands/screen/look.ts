@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Picture } from "../../../platform/display.ts";
 import type { Rect } from "../../../platform/geometry.ts";
 import type { UiNode } from "../../../platform/node.ts";
@@ -14,7 +13,7 @@ import { attend, isListed, layersOf, resolvePlace } from "../../scope.ts";
 import { type ListedView, listView, numberLines } from "../../tree/listed_view.ts";
 import { formatLines, type Line } from "../../tree/listing.ts";
 import type { View } from "../../tree/view.ts";
-import { outputPathArg, type PictureData, pictureData } from "./capture.ts";
+import { maxSizeArg, outputPathArg, type PictureData, pictureData } from "./capture.ts";
 
 export interface LookData extends PictureData {
   window: { id: string; title: string };
@@ -57,7 +56,7 @@ export const look = defineCommand({
   args: {
     output_path: outputPathArg,
     ...scopeArgs,
-    max_size: z.int().min(200).max(4096).default(1024).describe("The longest side, in pixels"),
+    max_size: maxSizeArg.default(1024),
     ...timeoutArg(15_000),
   },
   positionals: ["output_path"],
