@@ -1,6 +1,6 @@
 import { Deadline } from "../deadline.ts";
 import { ignoring } from "../errors.ts";
-import type { Point } from "../geometry.ts";
+import { type Point, screenRect } from "../geometry.ts";
 import type { Plan } from "../plan.ts";
 import type { WindowChange, WindowInfo, WindowKind, WindowQuery, Windows } from "../windows.ts";
 import { describeApp, type RunningApp } from "./apps/mod.ts";
@@ -12,8 +12,9 @@ import type { Registry } from "./atspi/registry.ts";
 import { type AtspiWindow, Roots } from "./atspi/roots.ts";
 import { AtspiTree } from "./atspi/tree.ts";
 import { Waking } from "./atspi/waking.ts";
+import { planFocusCycle } from "./focus_cycle.ts";
 import { readProcess } from "./process.ts";
-import type { Toplevel, WindowSystem } from "./window_system.ts";
+import type { LinuxWindow, Toplevel, WindowSystem } from "./window_system.ts";
 
 const SHELL_KINDS = new Set<Toplevel["kind"]>(["panel", "desktop", "notification"]);
 /** Its frames are the desktop itself, and no app's windows. */
@@ -71,7 +72,8 @@ export class LinuxWindows implements Windows {
   }
 
   plan(window: WindowInfo, change: WindowChange, deadline: Deadline): Promise<Plan> {
-    return this.system.plan(window, change, deadline);
+    if (change.kind !== "focus" || (window as LinuxWindow).toplevel) return this.system.plan(window, change, deadline);
+    return planFocusCycle(window, this, this.system.input, deadline);
   }
 
   async watch(listener: () => void, deadline: Deadline): Promise<Disposable> {
@@ -175,7 +177,7 @@ export class LinuxWindows implements Windows {
     const pairs = pairFrames(toplevels, frames);
     return frames.flatMap((frame) => {
       const { object, title, states } = frame;
-      const toplevel = toplevels.find(({ id }) => pairs.get(id) === frame);
+      const toplevel = stageOf(frame) ?? toplevels.find(({ id }) => pairs.get(id) === frame);
       const identity = this.identity(object.app.pid, [object.app], []);
       const kind = frameKind(frame);
       if (!identity || (kind !== "menu" && title === "" && object.app.quirks.web)) return [];
@@ -222,6 +224,13 @@ function frameIdPrefix({ busName }: App): string {
 function frameId({ object }: AppFrame): string {
   return frameIdPrefix(object.app) +
     object.path.slice(object.path.lastIndexOf("/") + 1).replaceAll("_", "").slice(0, 12);
+}
+
+/** GNOME Shell's one frame is the screen itself. */
+function stageOf(frame: AppFrame): Toplevel | undefined {
+  if (!frame.extents || readProcess(frame.object.app.pid)?.name !== SHELL_PROCESS) return undefined;
+  const bounds = screenRect(0, 0, frame.extents.width, frame.extents.height);
+  return { id: frameId(frame).slice("w-".length), kind: "panel", title: "", classes: [], bounds, focused: false };
 }
 
 function frameKind({ role, title, states, object }: AppFrame): WindowKind {

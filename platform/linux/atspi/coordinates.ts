@@ -1,8 +1,12 @@
+import type { Deadline } from "../../deadline.ts";
 import { type Frame, type Rect, screenPoint, toScreen } from "../../geometry.ts";
 import type { Toplevel } from "../window_system.ts";
+import { type Accessible, refused } from "./accessible.ts";
 
 /** Display scales are whole twentieths, or 1/120ths on Wayland, which are within a pixel of one at window sizes. */
 const SCALE_STEP = 0.05;
+/** Rounding can part two sizes that are the same by this much. */
+const EXACT_FIT = 2;
 
 /**
  * Where a toolkit's coordinates lie on the screen. Toolkits differ in their origin, in their unit, and in whether a
@@ -41,4 +45,27 @@ export function boundsMapper(
   if (frame) return (extents) => toScreen(extents, frame);
   const { x = 0, y = 0 } = windowExtents ?? {};
   return (extents) => ({ ...extents, x: extents.x - x, y: extents.y - y });
+}
+
+/**
+ * For Wayland, where a compositor may not know the shadow or the title bar that an app draws, so that the nearest
+ * shape would be a guess. The window, or else what it holds, must fit exactly; if not, bounds stay in `window` space.
+ */
+export async function provenBoundsMapper(
+  frame: Accessible,
+  toplevel: Toplevel | undefined,
+  deadline: Deadline,
+): Promise<ReturnType<typeof boundsMapper>> {
+  const fits = (extents: Rect<"window"> | undefined): boolean =>
+    extents !== undefined && (fitFrame(extents, toplevel)?.error ?? Infinity) <= EXACT_FIT;
+  const own = await frame.extents(deadline);
+  if (!toplevel?.bounds || fits(own)) return boundsMapper(own, toplevel);
+  const children = await frame.children(deadline).catch(refused) ?? [];
+  const parts = (await Promise.all(children.map((child) => child.extents(deadline))))
+    .filter((part) => part !== undefined);
+  const [x, y] = [Math.min(...parts.map((part) => part.x)), Math.min(...parts.map((part) => part.y))];
+  const width = Math.max(...parts.map((part) => part.x + part.width)) - x;
+  const height = Math.max(...parts.map((part) => part.y + part.height)) - y;
+  const content = { space: "window", x, y, width, height } as const;
+  return fits(content) ? boundsMapper(content, toplevel) : boundsMapper(own, undefined);
 }

@@ -28,7 +28,7 @@ export function windowGone({ id }: LinuxWindow): DesktopError {
 export class Roots {
   private readonly paired = new Map<string, Accessible>();
 
-  constructor(private readonly registry: Registry, private readonly system: WindowSystem) {}
+  constructor(private readonly registry: Registry, readonly system: WindowSystem) {}
 
   known({ frame, toplevel, apps }: AtspiWindow): Accessible | undefined {
     const paired = toplevel && this.paired.get(toplevel.id);

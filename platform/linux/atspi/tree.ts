@@ -21,7 +21,7 @@ import { emptyPage, emptyWindow } from "./advice.ts";
 import type { App } from "./app.ts";
 import { hasState, STATE } from "./bindings/constants.ts";
 import { weaveText } from "./content.ts";
-import { boundsMapper } from "./coordinates.ts";
+import { boundsMapper, provenBoundsMapper } from "./coordinates.ts";
 import { type BoundsMapper, fillNode } from "./details.ts";
 import { type Element, elementOf } from "./element.ts";
 import { watchEvents } from "./events.ts";
@@ -255,7 +255,9 @@ export class AtspiTree implements TreeProvider {
 
   private async boundsMapper(window: AtspiWindow, element: Element, deadline: Deadline): Promise<BoundsMapper> {
     const { frame } = element;
-    return boundsMapper(await frame.extents(deadline), await this.roots.toplevelOf(frame, window, deadline));
+    const toplevel = await this.roots.toplevelOf(frame, window, deadline);
+    if (this.roots.system.protocol === "wayland") return await provenBoundsMapper(frame, toplevel, deadline);
+    return boundsMapper(await frame.extents(deadline), toplevel);
   }
 }
 

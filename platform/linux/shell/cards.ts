@@ -13,6 +13,9 @@ export interface Card {
   body: string;
   buttons: UiNode[];
   closeButton?: UiNode;
+  appName?: string;
+  /** A second drawing of it, which is on screen while `node` is put away in a list. */
+  banner?: UiNode;
 }
 
 /** Trees that are read for one purpose, and released together. */
@@ -43,6 +46,7 @@ function textsOutsideButtons(node: UiNode): string[] {
 
 /** A server with one window for each notification: its first label is the title. */
 export function windowCard(window: LinuxWindow, root: UiNode): Card | undefined {
+  if (window.toplevel ? window.toplevel.kind !== "notification" : window.title !== "") return undefined;
   const [title, ...body] = textsOutsideButtons(root).filter(Boolean);
   const buttons = flatten(root).filter(({ role, name }) => role === "button" && name);
   return title === undefined ? undefined : { window, node: root, title, body: body.join("\n"), buttons };

@@ -7,6 +7,8 @@ import { connectToSessionBus, isDBusError, LazyConnection, sessionBus } from "..
 import { isReachable, ownerOf, pidOf } from "../dbus_names.ts";
 import { type Card, Trees, windowCard } from "./cards.ts";
 import { dunstCounts, planDunstAction } from "./dunst.ts";
+import { planGnomePress } from "./gnome_pointer.ts";
+import { GnomeStage } from "./gnome_stage.ts";
 import { MONITOR_RULES, NotificationLog, NOTIFICATIONS, type Overheard } from "./notification_log.ts";
 import type { ShellParts } from "./parts.ts";
 
@@ -19,6 +21,7 @@ interface Known {
 
 interface Survey extends Disposable {
   known: Known[];
+  onGnome: boolean;
 }
 
 function pair(overheard: readonly Overheard[], cards: readonly Card[]): Known[] {
@@ -40,7 +43,7 @@ function pair(overheard: readonly Overheard[], cards: readonly Card[]): Known[] 
 function describe({ id, overheard, card }: Known): Notification {
   const { title, body } = overheard ?? card!;
   const actions = overheard?.actions.map(({ label }) => label) ?? card!.buttons.map(({ name }) => name);
-  return { id, appName: overheard?.appName ?? "", title, body: body || undefined, actions };
+  return { id, appName: overheard?.appName ?? card!.appName ?? "", title, body: body || undefined, actions };
 }
 
 function noWayTo(what: string): DesktopError {
@@ -76,13 +79,15 @@ export class FreedesktopNotifications implements Notifications {
     await this.requireServer(deadline);
     const dunst = await dunstCounts(deadline);
     using survey = await this.survey(deadline);
-    const complete = dunst !== undefined && dunst.displayed + dunst.waiting === survey.known.length;
+    const complete = dunst ? dunst.displayed + dunst.waiting === survey.known.length : survey.onGnome;
     return { notifications: survey.known.map(describe), complete };
   }
 
   async planDismiss({ id }: Notification, deadline: Deadline): Promise<Plan> {
     const { overheard } = await this.withKnown(id, deadline, (known) => known);
-    if (!overheard) return this.planPress(id, "dismiss a notification that it showed earlier", closeButton, deadline);
+    if (!overheard || await GnomeStage.closesOnlyForSender(deadline)) {
+      return this.planPress(id, "dismiss this notification", (card) => card.closeButton, deadline);
+    }
     // Ids start again with each server, so the call goes to the one that issued this id.
     const destination = await ownerOf(NOTIFICATIONS.destination, deadline);
     const call = { ...NOTIFICATIONS, destination, member: "CloseNotification", signature: "u" };
@@ -99,7 +104,10 @@ export class FreedesktopNotifications implements Notifications {
     if (overheard && await dunstCounts(deadline)) {
       return planDunstAction(overheard, label, () => this.log.notifications.includes(overheard), deadline);
     }
-    const button = (card: Card): UiNode | undefined => card.buttons.find(({ name }) => name === label);
+    // No server draws a button for the default action, which a click on the notification itself runs.
+    const isDefault = overheard?.actions.find((action) => action.label === label)?.key === "default";
+    const button = (card: Card): UiNode | undefined =>
+      card.buttons.find(({ name }) => name === label) ?? (isDefault ? card.banner ?? card.node : undefined);
     return this.planPress(id, `press ${JSON.stringify(label)}`, button, deadline);
   }
 
@@ -133,11 +141,20 @@ export class FreedesktopNotifications implements Notifications {
   }
 
   private async survey(deadline: Deadline): Promise<Survey> {
+    const stage = await GnomeStage.read(this.parts, deadline);
+    if (stage) {
+      const known = pair(this.log.notifications, stage.cards());
+      return { known, onGnome: true, [Symbol.dispose]: () => stage[Symbol.dispose]() };
+    }
     const server = await pidOf(NOTIFICATIONS.destination, deadline);
     const frames = server === undefined ? [] : await this.parts.framesOf(server, deadline);
     const trees = await Trees.read(frames, deadline);
     const cards = [...trees.roots].flatMap(([window, root]) => windowCard(window, root) ?? []);
-    return { known: pair(this.log.notifications, cards), [Symbol.dispose]: () => trees[Symbol.dispose]() };
+    return {
+      known: pair(this.log.notifications, cards),
+      onGnome: false,
+      [Symbol.dispose]: () => trees[Symbol.dispose](),
+    };
   }
 
   /** The card's nodes last only as long as `use`. */
@@ -151,12 +168,18 @@ export class FreedesktopNotifications implements Notifications {
     });
   }
 
-  private planPress(
+  private async planPress(
     id: string,
     what: string,
     pick: (card: Card) => UiNode | undefined,
     deadline: Deadline,
   ): Promise<Plan> {
+    if (await ownerOf("org.gnome.Shell", deadline)) {
+      if (!await this.withKnown(id, deadline, ({ card }) => card && pick(card))) throw noWayTo(what);
+      const find = (stage: GnomeStage): Card | undefined =>
+        pair(this.log.notifications, stage.cards()).find((known) => known.id === id)?.card;
+      return planGnomePress(this.parts, find, pick, deadline);
+    }
     const withPlan = <T>(deadline: Deadline, use: (plan: Plan) => T | Promise<T>): Promise<T> =>
       this.withKnown(id, deadline, async ({ card }) => {
         const button = card && pick(card);
@@ -170,8 +193,4 @@ export class FreedesktopNotifications implements Notifications {
       deliver: (deadline) => withPlan(deadline, (plan) => plan.deliver(deadline)),
     }));
   }
-}
-
-function closeButton(card: Card): UiNode | undefined {
-  return card.closeButton;
 }
