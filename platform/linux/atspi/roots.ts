@@ -76,7 +76,9 @@ export class Roots {
     const frames = (await Promise.all(apps.map((app) => framesOf(app, deadline)))).flat();
     for (const [id, { app, key }] of this.paired) {
       const lost = apps.includes(app) && !frames.some(({ object }) => object.key === key);
-      if (lost || !toplevels.some((toplevel) => toplevel.id === id) || !app.bus.open) this.paired.delete(id);
+      // A later process can get the same window number.
+const inherited = id === wanted.id && !apps.includes(app);
+if (lost || inherited || !toplevels.some((toplevel) => toplevel.id === id)) this.paired.delete(id);
     }
     const taken = new Set([...this.paired.values()].map(({ key }) => key));
     const open = toplevels.filter(({ id, pid }) => pid === wanted.pid && !this.paired.has(id));
