@@ -6,7 +6,10 @@ import { coreLoop, nodesOf, scopeOf, UNHURRIED } from "../support/trees.ts";
 const WHOLE_SCREEN = { x: 0, y: 0, width: 1900, height: 1040 };
 
 function writePage(desktop, title, body) {
-  Deno.writeTextFileSync(desktop.path(`${title}.html`), `<!DOCTYPE html><meta charset="utf-8"><title>${title}</title>${body}`);
+  Deno.writeTextFileSync(
+    desktop.path(`${title}.html`),
+    `<!DOCTYPE html><meta charset="utf-8"><title>${title}</title>${body}`,
+  );
   return `file://${desktop.path(`${title}.html`)}`;
 }
 
@@ -22,7 +25,9 @@ for (const browser of BROWSERS) {
 
     await t.step("read shows the page's text and what is in view", async () => {
       const { text } = await cli.ok("read", ...app.scope, ...UNHURRIED);
-      for (const shown of [/"Idle"/, /textfield "Name"/, /combobox "Fruit" = "Apple"/, /"Line 2"/]) assert.match(text, shown);
+      for (const shown of [/"Idle"/, /textfield "Name"/, /combobox "Fruit" = "Apple"/, /"Line 2"/]) {
+        assert.match(text, shown);
+      }
       assert.doesNotMatch(text, /Line 50|Banana/);
     });
 

@@ -8,7 +8,9 @@ function spreadsheet() {
   const row = (at) =>
     `<table:table-row><table:table-cell office:value-type="string"><text:p>Item ${at + 1}</text:p></table:table-cell>` +
     `<table:table-cell office:value-type="float" office:value="${at * 2}"/></table:table-row>`;
-  const namespaces = ["office", "table", "text"].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
+  const namespaces = ["office", "table", "text"].map((name) =>
+    `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`
+  );
   return `<?xml version="1.0"?><office:document ${namespaces.join(" ")} office:version="1.2"
     office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet>
     <table:table table:name="Stock">${Array.from({ length: ROWS }, (_, at) => row(at)).join("")}</table:table>

@@ -3,7 +3,17 @@ import { join } from "node:path";
 import { eventually, REPOSITORY, startDesktop } from "../support/mod.ts";
 import { nodesOf, UNHURRIED } from "../support/trees.ts";
 
-const CONTROLS = ["button", "checkbox", "radiobutton", "menuitem", "tab", "slider", "incrementor", "combobox", "textfield"];
+const CONTROLS = [
+  "button",
+  "checkbox",
+  "radiobutton",
+  "menuitem",
+  "tab",
+  "slider",
+  "incrementor",
+  "combobox",
+  "textfield",
+];
 const NAMED = ["button", "checkbox", "radiobutton", "menuitem"];
 
 const STOCK_APPS = [
@@ -35,7 +45,8 @@ Deno.test("our trees of stock apps agree with a pyatspi walk", async (t) => {
         assert.ok(snapshot.complete);
 
         // GTK 4 builds a control from inner buttons, which we fold into it.
-        const inner = ({ role, within }) => rawWidgets && role === "button" && ["button", "combobox"].includes(within.at(-1));
+        const inner = ({ role, within }) =>
+          rawWidgets && role === "button" && ["button", "combobox"].includes(within.at(-1));
         const controls = theirs.filter((node) => CONTROLS.includes(node.role) && !inner(node));
         assert.ok(controls.length >= atLeast, `pyatspi saw only ${controls.length} controls`);
         const roles = (nodes) => nodes.map(({ role }) => role).filter((role) => CONTROLS.includes(role));
@@ -43,13 +54,19 @@ Deno.test("our trees of stock apps agree with a pyatspi walk", async (t) => {
         const invented = missing(roles(ours), roles(theirs)).filter((role) => role !== "menuitem");
         assert.deepEqual(invented, [], "controls that only we have");
 
-        const plainlyNamed = ({ role, name }) => NAMED.includes(role) && name && !(rawWidgets && /^Gtk|_|(.+) \1$/.test(name));
-        const describe = ({ role, name, checked, states }) => `${role} ${name} ${checked ?? states?.includes("checked") ?? false}`;
+        const plainlyNamed = ({ role, name }) =>
+          NAMED.includes(role) && name && !(rawWidgets && /^Gtk|_|(.+) \1$/.test(name));
+        const describe = ({ role, name, checked, states }) =>
+          `${role} ${name} ${checked ?? states?.includes("checked") ?? false}`;
         const named = controls.filter(plainlyNamed);
         assert.deepEqual(missing(named.map(describe), ours.map(describe)), [], "names and ticks that we lack");
 
         const onScreen = marksShowing ? theirs.filter(({ showing, name }) => showing && name) : [];
-        assert.deepEqual(onScreen.filter(({ name }) => !text.includes(name)), [], "what is on screen and not in `read`");
+        assert.deepEqual(
+          onScreen.filter(({ name }) => !text.includes(name)),
+          [],
+          "what is on screen and not in `read`",
+        );
       }, 20_000);
     });
   }

@@ -13,7 +13,8 @@ export function nodesOf(node: Json): Json[] {
 
 /** The flags that aim a command at the first window whose title matches, once there is one. */
 export async function scopeOf(desktop: Desktop, title: RegExp): Promise<string[]> {
-  const find = async (): Promise<Json> => (await desktop.cli.ok("list-windows")).find((each: Json) => title.test(each.title));
+  const find = async (): Promise<Json> =>
+    (await desktop.cli.ok("list-windows")).find((each: Json) => title.test(each.title));
   return ["--window-id", (await until(`a window titled ${title}`, find)).id];
 }
 
@@ -32,7 +33,10 @@ export async function coreLoop({ cli }: Desktop, app: Fixture, person: Person): 
     assert.ok(!play.states, `a covered button is neither hidden nor off screen: ${play.states}`);
     await cli.ok("click", play.ref_id, ...UNHURRIED);
     await app.becomes({ playing: true });
-    await until("the second snapshot to show the change", async () => (await buttons()).some(({ name }) => name === "Pause"));
+    await until(
+      "the second snapshot to show the change",
+      async () => (await buttons()).some(({ name }) => name === "Pause"),
+    );
     await cli.fails("STALE_REF", "click", play.ref_id);
     app.has({ playing: true });
   });
@@ -49,5 +53,7 @@ export function startOffice(desktop: Desktop, ...args: string[]): Program {
   Deno.mkdirSync(desktop.path("office", "user"), { recursive: true });
   Deno.writeTextFileSync(desktop.path("office", "user", "registrymodifications.xcu"), NO_FIRST_RUN_DIALOGS);
   const profile = `-env:UserInstallation=file://${desktop.path("office")}`;
-  return desktop.spawn(["soffice", profile, "--nologo", "--norestore", ...args], { env: { SAL_USE_VCLPLUGIN: "gtk3" } });
+  return desktop.spawn(["soffice", profile, "--nologo", "--norestore", ...args], {
+    env: { SAL_USE_VCLPLUGIN: "gtk3" },
+  });
 }

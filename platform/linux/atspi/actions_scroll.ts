@@ -7,10 +7,13 @@ import { type Accessible, refused } from "./accessible.ts";
 import { callPlan, valuePlan, valueRange } from "./actions_calls.ts";
 import { hasState, ROLE, SCROLL_ANYWHERE, STATE } from "./bindings/constants.ts";
 import { type Element, elementOf } from "./element.ts";
+import { showingChildren } from "./facts.ts";
 
 /** A wheel notch, as a share of the view. */
 const NOTCH = 0.15;
 const MAX_SCROLLER_CHILDREN = 12;
+
+const MAX_SEARCH_STEPS = 24;
 
 interface Scrollbar {
   /** What has the `Value`. */
@@ -96,8 +99,38 @@ export async function planScrollTo(node: UiNode, deadline: Deadline): Promise<Pl
   if (!found) return undefined;
   const { bar, view } = found;
   if (place) return moveTo(bar, bar.current + place.y + place.height / 2 - (view.y + view.height / 2));
+  if (!element.cell && element.quirks.bridge) return planSearch(element, bar);
   // A row that is out of view has no bounds, only its place among the rows.
   const rows = element.cell && await element.parent?.accessible.property<number>("Table.NRows", deadline);
   if (!element.cell || !rows) return undefined;
   return moveTo(bar, bar.min + (bar.max - bar.min) * element.cell.row / Math.max(rows - 1, 1));
+}
+
+/** Whether the element lies before (-1) or after (1) what is in view, by the order of the tree. 0 when it is in view. */
+async function sideOf(element: Element, deadline: Deadline): Promise<number> {
+  const line = [element, ...element.ancestors()].map(({ accessible }) => accessible);
+  const states = await Promise.all(line.map((object) => object.states(deadline)));
+  const shown = states.findIndex((bits) => hasState(bits, STATE.SHOWING));
+  if (shown <= 0) return 0;
+  const [sibling] = await showingChildren(line[shown]!, deadline) ?? [];
+  const index = (object: Accessible): Promise<number> => object.get("Accessible.GetIndexInParent", "i", deadline);
+  return sibling ? Math.sign(await index(line[shown - 1]!) - await index(sibling)) : 1;
+}
+
+/** GTK 3 gives no bounds for what is out of view, so the scroll bar's range is halved until it shows. */
+function planSearch(element: Element, bar: Scrollbar): Plan {
+  return {
+    label: "atspi.SetCurrentValue",
+    deliver: async (deadline) => {
+      let { min: low, current, max: high } = bar;
+      for (let step = 0; step < MAX_SEARCH_STEPS; step++) {
+        const side = await sideOf(element, deadline);
+        if (side === 0) return;
+        if (side > 0) low = current;
+        else high = current;
+        current = (low + high) / 2;
+        await moveTo(bar, current).deliver(deadline);
+      }
+    },
+  };
 }

@@ -77,8 +77,8 @@ export class Roots {
     for (const [id, { app, key }] of this.paired) {
       const lost = apps.includes(app) && !frames.some(({ object }) => object.key === key);
       // A later process can get the same window number.
-const inherited = id === wanted.id && !apps.includes(app);
-if (lost || inherited || !toplevels.some((toplevel) => toplevel.id === id)) this.paired.delete(id);
+      const inherited = id === wanted.id && !apps.includes(app);
+      if (lost || inherited || !toplevels.some((toplevel) => toplevel.id === id)) this.paired.delete(id);
     }
     const taken = new Set([...this.paired.values()].map(({ key }) => key));
     const open = toplevels.filter(({ id, pid }) => pid === wanted.pid && !this.paired.has(id));

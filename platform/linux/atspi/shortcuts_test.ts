@@ -10,5 +10,7 @@ Deno.test("each toolkit's key binding becomes what press takes", () => {
 });
 
 Deno.test("a mnemonic alone, or a modifier that press lacks, is no shortcut", () => {
-  for (const binding of ["", "s;<Alt>f:s;", "<VoidSymbol>", ";;<Hyper>x"]) assert.equal(parseShortcut(binding), undefined);
+  for (const binding of ["", "s;<Alt>f:s;", "<VoidSymbol>", ";;<Hyper>x"]) {
+    assert.equal(parseShortcut(binding), undefined);
+  }
 });
