@@ -22,12 +22,17 @@ Deno.test("native toolkits, covered by the person's window", async (t) => {
       assert.doesNotMatch(text, /Line 50|"Far"|"Mark"|Banana/);
       const nodes = nodesOf((await cli.ok("snapshot", ...app.scope, ...UNHURRIED)).tree);
       assert.deepEqual(nodes.find(({ name }) => name === "Far").states, ["offscreen"]);
+      await cli.ok("scroll-to", "button:Far", ...app.scope, ...UNHURRIED);
+      await app.until(({ offset }) => offset > 1000);
+      const { text: scrolled } = await cli.ok("read", ...app.scope, ...UNHURRIED);
+      assert.match(scrolled, /button "Far"/);
+      assert.doesNotMatch(scrolled, /"Line 2"/);
     });
   }
 
   await t.step("gtk4: a field that hides its characters is secret, though GTK does not say so", async () => {
     const app = apps[NATIVE_TOOLKITS.indexOf("gtk4")];
-    // The app fills in nothing itself, and a field named like a secret is one already, so the plain one is the control.
+    // A plain field that starts with a bullet is not one.
     await cli.ok("set-value", "textfield:Name", "●plain", ...app.scope);
     const outputs = [await cli.raw("set-value", "textfield:PIN", SECRET, ...app.scope)];
     await app.becomes({ pin: SECRET, name: "●plain" });

@@ -5,6 +5,7 @@ import { type Accessible, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, type Reference, RELATION_LABELLED_BY, ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
 import type { Quirks } from "./quirks.ts";
+import { parseShortcut } from "./shortcuts.ts";
 
 const roles = (...names: Role[]): ReadonlySet<Role> => new Set(names);
 
@@ -66,7 +67,9 @@ export function absorbCaption(node: UiNode): void {
   const caption = texts.join(" ");
   const misnamed = rawWidgets && caption !== "" && (node.role === "tab" || node.name.replace("_", "") === caption);
   if (misnamed || (!web && node.name === "")) node.name = caption;
-  if (texts.every((text) => node.name.includes(text))) {
+  const accelerator = rawWidgets && node.role === "menuitem" && texts.length === 2 && texts[0] === node.name;
+  if (accelerator) node.shortcut = parseShortcut(texts[1]!);
+  if (accelerator || texts.every((text) => node.name.includes(text))) {
     node.children = node.children.filter((child) => !decoration.includes(child));
   }
 }

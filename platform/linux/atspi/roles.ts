@@ -82,7 +82,8 @@ const CHECKABLE = nativeRoles(
 const ITEMS = nativeRoles("LIST_ITEM", "TREE_ITEM", "TABLE_ROW");
 const PAGED_TEXT = nativeRoles("TERMINAL", "DOCUMENT_TEXT", "DOCUMENT_WEB", "DOCUMENT_EMAIL");
 const TEXT_BLOCKS = nativeRoles("PARAGRAPH", "HEADING", "SECTION");
-export const TABLES = nativeRoles("TABLE", "TREE_TABLE");
+const PASSIVE = new Set<Role>(["group", "statictext", "image", "separator", "window"]);
+const TABLES = nativeRoles("TABLE", "TREE_TABLE");
 
 const PLAIN_STATES: readonly [number, State | Trait][] = [
   [STATE.FOCUSED, "focused"],
@@ -120,7 +121,8 @@ export function statesOf(facts: Facts, role: Role): Set<State | Trait> {
   const has = (state: number): boolean => hasState(facts.states, state);
   const states = new Set<State | Trait>();
   for (const [native, state] of PLAIN_STATES) if (has(native)) states.add(state);
-  if (!has(STATE.SENSITIVE) && !has(STATE.ENABLED)) states.add("disabled");
+  // GNOME Shell calls everything insensitive that does not react to the pointer.
+  if (!has(STATE.SENSITIVE) && !has(STATE.ENABLED) && !PASSIVE.has(role)) states.add("disabled");
   if (has(STATE.MULTISELECTABLE) && role !== "cell" && role !== "textfield") states.add("multiselectable");
   if (facts.role === ROLE.TOGGLE_BUTTON && has(STATE.EXPANDABLE)) {
     states.delete("checked");

@@ -85,7 +85,8 @@ export function byStates({ states, role }: Facts, view: View): Visibility {
   // Qt takes VISIBLE from the cells that are scrolled away.
   const displayed = hasState(states, STATE.VISIBLE);
   if (!displayed) return view.scrolls && hasState(states, STATE.TRANSIENT) ? "offscreen" : "hidden";
-  if (view.byBounds) return view.visibility;
+  // GTK 3 takes SHOWING from a viewport once it is scrolled past its own height.
+  if (view.byBounds || role === ROLE.VIEWPORT) return view.visibility;
   return view.scrolls && role !== ROLE.SCROLL_BAR && role !== ROLE.MENU ? "offscreen" : "hidden";
 }
 

@@ -113,7 +113,7 @@ export class Walk {
     const role = roleWithin(parent, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
     if (cell?.alone) states.add("item");
-    if (position.view.disabled) states.add("disabled");
+    if (position.view.disabled && role !== "group") states.add("disabled");
     if (quirks.namedByChoice && role === "tab" && states.delete("focused")) states.add("selected");
     const element = new Element(this.provider, object, facts.role, parent, cell);
     element.interfaces = facts.interfaces;
@@ -148,7 +148,7 @@ export class Walk {
       }
       const closed = quirks.web && role === "combobox" && !states.has("expanded");
       const within = viewWithin(view, facts.role, closed ? "hidden" : visibility, place, quirks.web);
-      within.disabled = quirks.rawWidgets && states.has("disabled");
+      within.disabled = view.disabled || (quirks.rawWidgets && !hasState(facts.states, STATE.SENSITIVE));
       await Promise.all([
         complete(node, facts, states, this.deadline),
         descends
@@ -195,7 +195,7 @@ export class Walk {
     }
     const known = this.census?.childrenOf(object, count);
     if (known) return known;
-    if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN) {
+    if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN && node.role !== "scrollarea") {
       const showing = await showingChildren(object, deadline);
       if (showing && view.scrolls) omit(node, count - showing.length);
       if (showing) return showing;
