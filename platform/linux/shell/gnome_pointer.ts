@@ -29,7 +29,7 @@ export async function planGnomePress(
     (await parts.input.plan([gesture], deadline)).deliver(deadline);
 
   const press = async (deadline: Deadline, opened: () => void): Promise<void> => {
-    let [last, hovered, menuClicked] = ["", "", false];
+    let [last, hovered, menuClicked] = ["", false, false];
     for (; !deadline.expired; await deadline.sleep(LOOK_MS)) {
       using stage = await GnomeStage.read(parts, deadline);
       const card = stage && find(stage);
@@ -47,8 +47,15 @@ export async function planGnomePress(
       const [over, at] = [await stage.aimAt(drawn, deadline), await stage.aimAt(target, deadline)];
       const place = JSON.stringify([over, at]);
       if (at && hovered && place === last) return await send(click(at), deadline);
-      if (over && hovered !== JSON.stringify(over)) await send({ kind: "move", at: over }, deadline);
-      [last, hovered] = [place, over ? JSON.stringify(over) : ""];
+      if (over && !hovered && place === last) {
+        // A banner that appears under the pointer expands only once the pointer has left and come back.
+        const outside = await stage.menu("clock", deadline);
+        if (outside) await send({ kind: "move", at: outside.at }, deadline);
+        await deadline.sleep(LOOK_MS);
+        await send({ kind: "move", at: over }, deadline);
+        hovered = true;
+      }
+      last = place;
     }
     throw new DesktopError("ACTION_FAILED", "GNOME Shell did not show that part of the notification", {
       suggestion: "agent-desktop --headed open-system-surface --surface notification-center",

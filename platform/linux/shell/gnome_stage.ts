@@ -7,10 +7,9 @@ import type { LinuxWindow } from "../window_system.ts";
 import { type Card, Trees } from "./cards.ts";
 import type { ShellParts } from "./parts.ts";
 
-const SHELL = { destination: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell" };
+export const SHELL = { destination: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell" };
 /** From this release a notification has a header with its app's name and its age. */
 const HEADER_SINCE = 46;
-const CHECKS_SENDER_SINCE = 45;
 /** The most that a menu's box lies from the bottom of the top bar. */
 const MENU_GAP = 24;
 
@@ -19,10 +18,6 @@ export type BarMenu = "clock" | "system";
 
 export function isShown({ states }: UiNode): boolean {
   return !states.has("hidden") && !states.has("offscreen");
-}
-
-async function shellRelease(deadline: Deadline): Promise<number> {
-  return parseInt(await (await sessionBus.get(deadline)).getProperty<string>(SHELL, "ShellVersion", deadline));
 }
 
 function labelsOf(node: UiNode): string[] {
@@ -45,16 +40,10 @@ export class GnomeStage implements Disposable {
   static async read(parts: ShellParts, deadline: Deadline): Promise<GnomeStage | undefined> {
     const pid = await pidOf(SHELL.destination, deadline);
     if (pid === undefined) return undefined;
-    const release = await shellRelease(deadline);
+    const version = await (await sessionBus.get(deadline)).getProperty<string>(SHELL, "ShellVersion", deadline);
     const trees = await Trees.read((await parts.framesOf(pid, deadline)).slice(0, 1), deadline);
     const [[window, root] = []] = trees.roots;
-    return window && new GnomeStage(window, root!, trees, release);
-  }
-
-  /** Whether the server is a GNOME Shell that takes CloseNotification from a notification's sender alone. */
-  static async closesOnlyForSender(deadline: Deadline): Promise<boolean> {
-    return await pidOf(SHELL.destination, deadline) !== undefined &&
-      await shellRelease(deadline) >= CHECKS_SENDER_SINCE;
+    return window && new GnomeStage(window, root!, trees, parseInt(version));
   }
 
   /** Those in the clock's menu, open or not, and a banner that is not also there. */
@@ -99,7 +88,10 @@ export class GnomeStage implements Disposable {
     const opener = which === "system" ? menus.at(-1) : menus.sort((a, b) => offCentre(a) - offCentre(b))[0];
     if (!opener) return undefined;
     const at = centre(opener);
-    const open = (await this.boundsOf(layers, deadline)).some((box) =>
+    // The system menu hangs in a layer that has no size of its own.
+    const sizes = await this.boundsOf(layers, deadline);
+    const hung = layers.filter((_, index) => sizes[index]?.width === 0).flatMap(({ children }) => children.filter(isShown));
+    const open = [...sizes, ...await this.boundsOf(hung, deadline)].some((box) =>
       box && box.width < barBox.width && Math.abs(box.y - opener.y - opener.height) <= MENU_GAP &&
       at.x >= box.x && at.x <= box.x + box.width
     );

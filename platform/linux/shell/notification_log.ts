@@ -13,6 +13,8 @@ export const MONITOR_RULES = [
   `type='method_call',interface='${NOTIFICATIONS.interface}',member='Notify'`,
   `type='method_return',sender='${SERVER}'`,
   `type='signal',sender='${SERVER}',member='NotificationClosed'`,
+  // GNOME's server is a relay for the shell, and tells only a sender that is still running.
+  `type='signal',sender='org.gnome.Shell',interface='${NOTIFICATIONS.interface}',member='NotificationClosed'`,
   `type='signal',sender='org.freedesktop.DBus',member='NameOwnerChanged',arg0='${SERVER}'`,
 ];
 
@@ -21,6 +23,8 @@ const MAX_KEPT = 500;
 
 export interface Overheard {
   serverId: number;
+  /** The unique name of the app that sent it. */
+  sender: string;
   /** New each time that the sender replaces the content. */
   revision: number;
   appName: string;
@@ -66,7 +70,7 @@ export class NotificationLog {
       const request = this.unanswered.get(`${destination} ${replySerial}`);
       this.unanswered.delete(`${destination} ${replySerial}`);
       if (!request || signature !== "u") return false;
-      this.add(args[0] as number, request);
+      this.add(args[0] as number, destination, request);
       return true;
     }
     if (member === "NotificationClosed") return this.open.delete(args[0] as number);
@@ -75,12 +79,12 @@ export class NotificationLog {
     return true;
   }
 
-  private add(serverId: number, [appName, , , title, body, pairs]: NotifyArgs): void {
+  private add(serverId: number, sender: string, [appName, , , title, body, pairs]: NotifyArgs): void {
     const actions = Array.from({ length: pairs.length >> 1 }, (_, index) => ({
       key: pairs[index * 2]!,
       label: pairs[index * 2 + 1] || pairs[index * 2]!,
     }));
     const revision = ++this.revisions;
-    keep(this.open, serverId, { serverId, revision, appName, title, body: plainBody(body), actions });
+    keep(this.open, serverId, { serverId, sender, revision, appName, title, body: plainBody(body), actions });
   }
 }

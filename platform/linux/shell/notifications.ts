@@ -8,7 +8,7 @@ import { isReachable, ownerOf, pidOf } from "../dbus_names.ts";
 import { type Card, Trees, windowCard } from "./cards.ts";
 import { dunstCounts, planDunstAction } from "./dunst.ts";
 import { planGnomePress } from "./gnome_pointer.ts";
-import { GnomeStage } from "./gnome_stage.ts";
+import { GnomeStage, SHELL } from "./gnome_stage.ts";
 import { MONITOR_RULES, NotificationLog, NOTIFICATIONS, type Overheard } from "./notification_log.ts";
 import type { ShellParts } from "./parts.ts";
 
@@ -85,7 +85,8 @@ export class FreedesktopNotifications implements Notifications {
 
   async planDismiss({ id }: Notification, deadline: Deadline): Promise<Plan> {
     const { overheard } = await this.withKnown(id, deadline, (known) => known);
-    if (!overheard || await GnomeStage.closesOnlyForSender(deadline)) {
+    // GNOME lets no program close the notification of another that is still running.
+    if (!overheard || (await ownerOf(SHELL.destination, deadline) && await ownerOf(overheard.sender, deadline))) {
       return this.planPress(id, "dismiss this notification", (card) => card.closeButton, deadline);
     }
     // Ids start again with each server, so the call goes to the one that issued this id.
@@ -174,7 +175,7 @@ export class FreedesktopNotifications implements Notifications {
     pick: (card: Card) => UiNode | undefined,
     deadline: Deadline,
   ): Promise<Plan> {
-    if (await ownerOf("org.gnome.Shell", deadline)) {
+    if (await ownerOf(SHELL.destination, deadline)) {
       if (!await this.withKnown(id, deadline, ({ card }) => card && pick(card))) throw noWayTo(what);
       const find = (stage: GnomeStage): Card | undefined =>
         pair(this.log.notifications, stage.cards()).find((known) => known.id === id)?.card;
