@@ -7,6 +7,7 @@ import { type Accessible, refused } from "./accessible.ts";
 const SCALE_STEP = 0.05;
 /** Rounding can part two sizes that are the same by this much. */
 const EXACT_FIT = 2;
+const MAX_BORDER = 8;
 
 /**
  * Where a toolkit's coordinates lie on the screen. Toolkits differ in their origin, in their unit, and in whether a
@@ -17,23 +18,25 @@ export function fitFrame(
   toplevel: Toplevel | undefined,
 ): { frame: Frame<"window">; error: number } | undefined {
   if (extents.width <= 0 || extents.height <= 0) return undefined;
-  const fits = [toplevel?.bounds, toplevel?.surface, toplevel?.outer].filter((shape) => shape !== undefined).map(
-    (shape) => {
-      const measured = Math.max(SCALE_STEP, Math.round(shape.width / extents.width / SCALE_STEP) * SCALE_STEP);
-      const [best] = [1, Number(measured.toFixed(2))]
-        .map((scale) => ({
-          scale,
-          // A shadow can pass for a small scale, so an odd one must fit clearly better.
-          error: Math.abs(shape.width - extents.width * scale) + Math.abs(shape.height - extents.height * scale) +
-            (Number.isInteger(scale * 4) ? 0 : 4),
-        }))
-        .sort((a, b) => a.error - b.error);
-      const { scale, error } = best!;
-      const origin = screenPoint(shape.x - extents.x * scale, shape.y - extents.y * scale);
-      return { frame: { space: "window", origin, scale } as const, error };
-    },
-  );
+  const fits = [toplevel?.bounds, toplevel?.surface, toplevel?.outer].flatMap((shape) => {
+    if (!shape) return [];
+    const measured = Math.max(SCALE_STEP, Math.round(shape.width / extents.width / SCALE_STEP) * SCALE_STEP);
+    return [1, Math.max(1, Math.floor(measured)), Number(measured.toFixed(2))].map((scale) =>
+      fitTo(shape, extents, scale)
+    );
+  });
   return fits.sort((a, b) => a.error - b.error)[0];
+}
+
+function fitTo(shape: Rect, extents: Rect<"window">, scale: number): { frame: Frame<"window">; error: number } {
+  const [spareX, spareY] = [shape.width - extents.width * scale, shape.height - extents.height * scale];
+  // With no compositor, GTK 4 draws an even border that it counts neither as shadow nor as window.
+  const border = spareX === spareY && spareX > EXACT_FIT && spareX <= 2 * MAX_BORDER * scale ? spareX / 2 : 0;
+  const origin = screenPoint(shape.x + border - extents.x * scale, shape.y + border - extents.y * scale);
+  // A shadow can pass for a small scale, so an odd one must fit clearly better.
+  const oddness = Number.isInteger(scale * 4) ? 0 : 4;
+  const misfit = border > 0 ? EXACT_FIT + 1 : Math.abs(spareX) + Math.abs(spareY);
+  return { frame: { space: "window", origin, scale }, error: misfit + oddness };
 }
 
 /** Turns a toolkit's extents into a node's bounds, given the extents of its window. */
