@@ -3,7 +3,7 @@ import { ALL_COMMANDS } from "../core/commands/table.ts";
 import type { DoorCommand } from "./door_command.ts";
 import { mcpCommands } from "./mcp/commands.ts";
 import { runCommands } from "./run/commands.ts";
-import { setupDoorCommands } from "./setup_commands.ts";
+import { setupDoorCommands } from "./setup/commands.ts";
 
 export type CliCommand = Command | DoorCommand;
 

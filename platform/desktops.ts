@@ -51,6 +51,8 @@ export interface ExecResult {
 
 /** Invisible desktops, each with its own display and buses. */
 export interface PrivateDesktops {
+  /** The values of `windowManager` that are known to be one, and so are not just any program. */
+  readonly windowManagers: readonly string[];
   /** `started` is false when it was running already. Options that differ from a running desktop's are INVALID_ARGS. */
   start(name: string, options: StartOptions, deadline: Deadline): Promise<DesktopRecord & { started: boolean }>;
   list(): DesktopRecord[];

@@ -1,20 +1,27 @@
-/** Bundles the program into dist/. */
-import { createHash } from "node:crypto";
-import { globSync } from "node:fs";
+/** Leaves in dist/ the runnable program, the npm package's code and the C library. */
+import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildLibrary } from "../ffi/build.ts";
+import { bundleProgram, ROOT } from "./bundle.ts";
 
-const sources = globSync("{cli,core,platform,docs-site,skills}/**/*.{ts,md}").sort();
-const build = sources.reduce((hash, path) => hash.update(Deno.readFileSync(path)), createHash("sha256")).digest("hex");
+const DIST = join(ROOT, "dist");
+const DENO_FLAGS = "run --allow-all --quiet --no-config";
 
-await Deno.remove("dist", { recursive: true }).catch(() => {});
-const absent = ["windows/mod", "windows/pipe", "windows/private_folder", "macos/mod"].map((name) => `platform/${name}.ts`)
-  .filter((path) => globSync(path).length === 0).map((path) => `--external=../${path}`);
-const args = ["bundle", "--quiet", ...absent, "--code-splitting", "--outdir", "dist", "cli/main.ts"];
-const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
-if (!success) Deno.exit(1);
-await Deno.rename("dist/main.js", "dist/cli.js");
-for (const path of globSync("dist/*.js")) {
-  const code = await Deno.readTextFile(path);
-  await Deno.writeTextFile(path, code.replace(/\bAGENT_DESKTOP_BUILD\b/g, JSON.stringify(build.slice(0, 16))));
-}
-const script = `#!/bin/sh\nexec '${Deno.execPath()}' run --allow-all --quiet --no-config "\${0%/*}/cli.js" "$@"\n`;
-await Deno.writeTextFile("dist/agent-desktop", script, { mode: 0o755 });
+const SHELL_SCRIPT = `#!/bin/sh
+self=$0
+[ -L "$self" ] && self=$(readlink -f "$self")
+case $self in */*) ;; *) self=./$self ;; esac
+DENO_NO_UPDATE_CHECK=1 exec '${Deno.execPath().replaceAll("'", `'\\''`)}' ${DENO_FLAGS} "\${self%/*}/cli.js" "$@"
+`;
+
+const BATCH_FILE =
+  `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${Deno.execPath()}" ${DENO_FLAGS} "%~dp0cli.js" %*\r\n`;
+
+rmSync(join(DIST, "program"), { recursive: true, force: true });
+await Promise.all([
+  bundleProgram(DIST, { launcher: "npm/launcher.ts", ...existsSync(join(ROOT, "mod.ts")) && { mod: "mod.ts" } }),
+  buildLibrary(join(DIST, "lib")),
+]);
+chmodSync(join(DIST, "launcher.js"), 0o755);
+writeFileSync(join(DIST, "agent-desktop"), SHELL_SCRIPT, { mode: 0o755 });
+if (Deno.build.os === "windows") writeFileSync(join(DIST, "agent-desktop.cmd"), BATCH_FILE);

@@ -1,1 +1,12 @@
-export const setupCommands = [] as const;
+import { desktopExec, desktopList, desktopStart, desktopStop } from "./desktop.ts";
+import { skillsGet, skillsList, skillsPath } from "./skills.ts";
+
+export const setupCommands = [
+  skillsList,
+  skillsGet,
+  skillsPath,
+  desktopStart,
+  desktopList,
+  desktopExec,
+  desktopStop,
+] as const;

@@ -17,6 +17,7 @@ function start(desktop: DesktopRecord, request: ExecRequest, output?: "piped"): 
   if (!path) {
     throw new DesktopError("APP_NOT_FOUND", `No program is called ${JSON.stringify(command)}`, {
       suggestion: `Give each word as its own argument: agent-desktop desktop exec ${desktop.name} -- sh -c 'COMMAND'`,
+      delivery: "not_delivered",
     });
   }
   return startProgram(path, args, { env, cwd: request.cwd, output });

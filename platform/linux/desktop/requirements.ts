@@ -11,7 +11,7 @@ export interface DesktopPrograms {
 }
 
 /** Tried in this order when none is named. */
-const WINDOW_MANAGERS = ["openbox", "xfwm4", "metacity", "marco", "icewm", "fluxbox"];
+export const WINDOW_MANAGERS = ["openbox", "xfwm4", "metacity", "marco", "icewm", "fluxbox"];
 
 /** It is on no PATH, and each distribution keeps it elsewhere; its service file says where. */
 function findBusLauncher(env: Environment): string | undefined {

@@ -1,3 +1,0 @@
-import type { DoorCommand } from "./door_command.ts";
-
-export const setupDoorCommands: DoorCommand[] = [];

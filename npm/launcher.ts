@@ -1,0 +1,86 @@
+#!/usr/bin/env node
+/**
+ * The npm package's command, for Node and Bun. A running daemon is asked directly, so that no second process starts.
+ * Everything else is handed to the real program, on the packaged Deno.
+ */
+import { Buffer } from "node:buffer";
+import process from "node:process";
+import { isatty } from "node:tty";
+import { daemonAddress, desktopFlag } from "../core/daemon/address.ts";
+import { lostDaemonError } from "../core/daemon/client.ts";
+import { exchange } from "../core/daemon/exchange.ts";
+import { connectWithNode } from "../core/daemon/node_channel.ts";
+import type { Origin, Printout } from "../core/daemon/protocol.ts";
+import { failure } from "../core/envelope.ts";
+import { DesktopError } from "../platform/errors.ts";
+
+const FORWARDED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+async function readStdin(maxBytes: number): Promise<string> {
+  if (isatty(0)) throw new Error("--stdin needs a pipe or a file, not a terminal");
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of process.stdin) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length > maxBytes) throw new Error(`stdin is longer than ${maxBytes} bytes`);
+  }
+  return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+}
+
+function printoutOfError(command: string, error: DesktopError): Printout {
+  return { stdout: `${JSON.stringify(failure(command, error))}\n`, exit: 1 };
+}
+
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return "/";
+  }
+}
+
+/** Undefined when nothing was done, and the command line is the real program's to run. */
+async function askDaemon(argv: readonly string[]): Promise<Printout | undefined> {
+  const env = { ...process.env } as Record<string, string>;
+  const uid = process.getuid?.() ?? null;
+  const address = daemonAddress({ env, uid, desktop: desktopFlag(argv) });
+  const channel = await connectWithNode(address);
+  if (!channel) return undefined;
+  const origin: Origin = { door: "cli", cwd: currentFolder(), env, byPerson: isatty(0) && isatty(2) };
+  const reply = await exchange(channel, { origin, argv }, { readStdin });
+  if ("lost" in reply) return printoutOfError(reply.lost.sending ?? "unknown", lostDaemonError(reply));
+  return "stdout" in reply ? reply : undefined;
+}
+
+function print({ stdout, stderr, exit }: Printout): void {
+  // A reader that has seen enough, such as head, closes the pipe.
+  process.stdout.on("error", () => {});
+  if (stderr) process.stderr.write(stderr);
+  process.stdout.write(stdout, () => process.exit(exit));
+}
+
+async function handOver(argv: readonly string[]): Promise<void> {
+  const [{ spawn }, { cliCommand }] = await Promise.all([import("node:child_process"), import("./runtime.ts")]);
+  const { command, args, env } = cliCommand(argv);
+  const child = spawn(command, args, { stdio: "inherit", env: { ...process.env, ...env } });
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
+  const [code, signal] = await new Promise<[number | null, NodeJS.Signals | null]>((resolve, reject) =>
+    child.on("exit", (...ending) => resolve(ending)).on("error", reject)
+  );
+  process.exitCode = code ?? 1;
+  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+}
+
+const argv = process.argv.slice(2);
+const printout = await askDaemon(argv);
+if (printout) print(printout);
+else {
+  await handOver(argv).catch((error: Error) =>
+    print(printoutOfError(
+      "unknown",
+      new DesktopError("PLATFORM_NOT_SUPPORTED", "The Deno that this package runs on did not start", {
+        suggestion: "Install agent-desktop again, without leaving out optional dependencies",
+        platformDetail: error.message,
+      }),
+    ))
+  );
+}

@@ -1,0 +1,44 @@
+/** Lets esbuild find the npm packages that Deno has resolved, which are in its cache and not in node_modules. */
+import { readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Plugin } from "esbuild";
+import manifest from "../deno.json" with { type: "json" };
+
+export interface NpmPackage {
+  name: string;
+  version: string;
+  /** Keys of other packages. */
+  dependencies: string[];
+  localPath: string;
+}
+
+/** The packages that these modules need, by key. Any that is missing from the cache is downloaded. */
+export async function npmPackages(entry: string): Promise<Record<string, NpmPackage>> {
+  const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json", "--quiet", entry], stderr: "inherit" });
+  return JSON.parse(new TextDecoder().decode((await info.output()).stdout)).npmPackages;
+}
+
+export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
+  const all = Object.values(packages);
+  const imports: readonly string[] = Object.values(manifest.imports);
+  const direct = all.filter(({ name, version }) => imports.includes(`npm:${name}@${version}`));
+  const visibleFrom = (importer: string): NpmPackage[] => {
+    const owner = all.find(({ localPath }) => importer.startsWith(localPath + sep));
+    return owner?.dependencies.map((key) => packages[key]!) ?? direct;
+  };
+  return {
+    name: "npm packages",
+    setup(build): void {
+      build.onResolve({ filter: /^[@\w][^:]*$/ }, ({ path, importer, kind }) => {
+        const target = visibleFrom(importer).find(({ name }) => path === name || path.startsWith(`${name}/`));
+        if (!target || !importer) return undefined;
+        // From inside a package that has `exports`, its own name resolves through them.
+        const { exports } = JSON.parse(readFileSync(join(target.localPath, "package.json"), "utf8"));
+        return build.resolve(exports ? path : `.${path.slice(target.name.length)}/`.replace(/(?<!^\.)\/$/, ""), {
+          kind,
+          resolveDir: target.localPath,
+        });
+      });
+    },
+  };
+}
