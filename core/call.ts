@@ -18,6 +18,8 @@ export interface Caller {
   tell(news: InterimMessage): Promise<unknown>;
 }
 
+let calls = 0;
+
 /** One run of one command. */
 export class Call {
   /** The window that it read or acted on. */
@@ -27,6 +29,8 @@ export class Call {
   /** The text came from stdin or is a secret, so results leave values out. */
   withholdValues = false;
   readonly startedAt: number = performance.now();
+  /** Ties together the trace events of one call. */
+  readonly serial: number = ++calls;
   private readonly owned: Disposable[] = [];
 
   constructor(

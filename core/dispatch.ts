@@ -11,7 +11,7 @@ import { withPostWait } from "./conditions/post_wait.ts";
 import type { Env } from "./daemon/address.ts";
 import type { Answer, Origin, Request } from "./daemon/protocol.ts";
 import type { Engine } from "./engine.ts";
-import { type Envelope, failure, success } from "./envelope.ts";
+import { deliveryOf, type Envelope, failure, success } from "./envelope.ts";
 import { Guards } from "./guards/guards.ts";
 import { renderText } from "./render.ts";
 import { Sessions } from "./sessions/sessions.ts";
@@ -81,11 +81,6 @@ export async function runCall(call: Call): Promise<Envelope> {
     return failure(command, DesktopError.from(thrown).with({ delivery: deliveryOf(envelope.data) }));
   }
   return envelope;
-}
-
-function deliveryOf(data: unknown): "not_delivered" | "delivered_unverified" {
-  const { disposition } = data as { disposition?: { delivery: string } };
-  return !disposition || disposition.delivery === "not_delivered" ? "not_delivered" : "delivered_unverified";
 }
 
 export async function answer(engine: Engine, request: Request, caller: Caller, wantsText = false): Promise<Answer> {

@@ -32,6 +32,11 @@ export function disposition(delivery: Delivery): Disposition {
   return { delivery, retry: delivery === "not_delivered" ? "safe" : delivery === "unknown" ? "unknown" : "unsafe" };
 }
 
+/** What a successful result says that it delivered. */
+export function deliveryOf(data: unknown): Delivery {
+  return (data as { disposition?: Disposition }).disposition?.delivery ?? "not_delivered";
+}
+
 function topLevelName(command: string): string {
   return command.split(" ")[0]!;
 }

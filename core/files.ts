@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Deadline } from "../platform/deadline.ts";
-import { DesktopError } from "../platform/errors.ts";
+import { DesktopError, invalidArgs } from "../platform/errors.ts";
 
 /** `read`'s result, or undefined if the file or folder is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -9,6 +9,15 @@ export function ifPresent<T>(read: () => T): T | undefined {
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
+  }
+}
+
+/** A file that a person saved. A byte-order mark is dropped. */
+export function decodeText(bytes: Uint8Array, path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw invalidArgs(`${path} is not UTF-8`, { suggestion: "Save it as UTF-8; in PowerShell, with -Encoding utf8" });
   }
 }
 

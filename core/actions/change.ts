@@ -27,7 +27,7 @@ export interface Change extends Routed {
   /** What it is aimed at, as far as that is known. A point alone is looked up, so that the guards know the app. */
   window?: WindowInfo;
   element?: Element;
-  app?: { name: string; pid?: number };
+  app?: { name: string; pid?: number; aliases?: readonly string[] };
   point?: Point;
   /** For input. A change with an effect on a window is settled, and reports `changes`. */
   effect?: Effect;
@@ -39,6 +39,8 @@ export interface Change extends Routed {
   verifyMs?: number;
   /** It is meant to move the focus, so the person's is not given back. The headed route always is. */
   keepsFocus?: boolean;
+  /** It sends no input and takes long to verify, so other changes do not wait for it. */
+  unlocked?: boolean;
   /** A step on the way to the change that was asked for: no expectations, and no report of changes. */
   preliminary?: boolean;
 }

@@ -4,15 +4,13 @@ import { ignoring } from "../../platform/errors.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Scope } from "../args.ts";
 import type { Call } from "../call.ts";
-import { type Condition, type Lookout, type Observation, parseCondition } from "../conditions/conditions.ts";
+import { type Condition, type Lookout, type Observation, parseCondition, pollingOf } from "../conditions/conditions.ts";
 import { until } from "../conditions/until.ts";
 import { windowIdOfRef } from "../element.ts";
 import { looksLikeRef } from "../refs/ref.ts";
 import { resolvePlace } from "../scope.ts";
 import { windowsAround } from "./changes.ts";
 import { type ActionResult, type ExpectationResult, skipped } from "./result.ts";
-
-const POLL_MS = 100;
 
 /** The window that the call's arguments name: a ref's own, else the scope's. */
 export function placeOfArgs(call: Call, deadline: Deadline): Lookout["place"] {
@@ -60,8 +58,8 @@ export class Expectations {
   async outcome(deadline: Deadline): Promise<ExpectationResult[]> {
     const { call, conditions, before } = this;
     let now: Observation[] = [];
-    const pollMs = conditions.some(({ polled }) => polled) ? POLL_MS : undefined;
-    await until(call, { deadline, pollMs }, async (watch) => {
+
+    await until(call, { deadline, pollMs: pollingOf(conditions) }, async (watch) => {
       const lookout = { ...this.lookout(deadline), watch };
       now = await Promise.all(conditions.map((condition, index) => condition.check(lookout, before[index])));
       return now.every(({ holds }) => holds) || undefined;

@@ -34,6 +34,7 @@ export class FocusMoves {
 /** Remembers where the person's focus is, to put it back. */
 export class FocusKeeper {
   private readonly moves: number;
+  private lingering?: AbortController;
 
   private constructor(private readonly call: Call, private readonly personsId: string) {
     this.moves = call.engine.service(FocusMoves).count;
@@ -68,10 +69,13 @@ export class FocusKeeper {
   }
 
   /** Goes on watching for a while after the call has returned. */
-  linger(isThief: (window: WindowInfo) => boolean): void {
+  linger(isThief: (window: WindowInfo) => boolean, forMs = LATE_WINDOW_MS): void {
     const { call } = this;
+    this.lingering?.abort();
+    this.lingering = new AbortController();
+    const deadline = Deadline.after(forMs, this.lingering.signal);
     const quiet = Object.create(call, { caller: { value: { ...call.caller, tell: () => Promise.resolve() } } });
-    until(quiet, { deadline: Deadline.after(LATE_WINDOW_MS), pollMs: LATE_WINDOW_MS }, async (watch) => {
+    until(quiet, { deadline, pollMs: forMs }, async (watch) => {
       await watch();
       return await this.restore(isThief) || undefined;
     }).catch(() => {});

@@ -107,7 +107,7 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   const permit = await engine.service(Guards).permit(call, change);
 
   const wholeScreen = usesWholeScreen(change);
-  using _lock = await engine.service(Locks).acquire(
+  using _lock = change.unlocked ? undefined : await engine.service(Locks).acquire(
     wholeScreen ? undefined : window?.pid ?? change.app?.pid ?? 0,
     call.deadline,
   );

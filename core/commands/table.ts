@@ -1,6 +1,9 @@
 import { invalidArgs } from "../../platform/errors.ts";
 import type { Command } from "../command.ts";
 import { actCommands } from "./act/mod.ts";
+import { appCommands } from "./apps/mod.ts";
+import { flowCommands } from "./flow/mod.ts";
+import { recordCommands } from "./record/mod.ts";
 import { browserCommands } from "./browser/mod.ts";
 import { observeCommands } from "./observe/mod.ts";
 import { screenCommands } from "./screen/mod.ts";
@@ -12,9 +15,12 @@ import { systemCommands } from "./system/mod.ts";
 export const COMMANDS = [
   ...observeCommands,
   ...actCommands,
+  ...flowCommands,
+  ...appCommands,
   ...screenCommands,
   ...shellCommands,
   ...browserCommands,
+  ...recordCommands,
   ...systemCommands,
   ...setupCommands,
 ] as const;

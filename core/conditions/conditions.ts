@@ -32,8 +32,7 @@ export interface Lookout {
 export interface Condition {
   source: string;
   kind: string;
-  /** It is about something that sends no events. */
-  polled: boolean;
+
   /** With `before`, a file must differ from what it was then. */
   check(lookout: Lookout, before?: Observation): Promise<Observation>;
 }
@@ -178,6 +177,12 @@ const KINDS = new Map<string, (text: string) => Check>([
   ["page-url", pageUrl],
 ]);
 
+/** How often to look, if one of the conditions is about something that sends no events. */
+export function pollingOf(conditions: readonly Condition[]): number | undefined {
+  const kinds = conditions.map(({ kind }) => kind);
+  return kinds.includes("url") ? 500 : kinds.includes("file") || kinds.includes("app") ? 50 : undefined;
+}
+
 export function parseCondition(source: string): Condition {
   const [, kind = "", text = ""] = /^\s*([a-z-]+)=(.*)$/s.exec(source) ?? [];
   const make = KINDS.get(kind);
@@ -186,5 +191,5 @@ export function parseCondition(source: string): Condition {
       suggestion: `Write KIND=VALUE, where KIND is one of: ${[...KINDS.keys()].join(", ")}`,
     });
   }
-  return { source, kind, polled: ["file", "url", "app"].includes(kind), check: make(text) };
+  return { source, kind, check: make(text) };
 }

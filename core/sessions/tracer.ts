@@ -22,7 +22,15 @@ export class Tracer {
     if (path === undefined) return;
     const line = (name: string, rest: Record<string, unknown>): string => {
       const { session = null, agent_id } = call.globals;
-      const entry = { event: name, ts_ms: Date.now(), seq: ++this.sequence, session_id: session, agent_id, ...rest };
+      const entry = {
+        event: name,
+        ts_ms: Date.now(),
+        seq: ++this.sequence,
+        session_id: session,
+        agent_id,
+        call: call.serial,
+        ...rest,
+      };
       return JSON.stringify(entry, (key, value) => PRIVATE_FIELD.test(key) ? { redacted: true } : value) + "\n";
     };
     try {

@@ -1,0 +1,220 @@
+import { z } from "zod";
+import type { AppInfo, Launched, LaunchPlan } from "../../../platform/apps.ts";
+import type { Endpoint } from "../../../platform/browser.ts";
+import { Deadline } from "../../../platform/deadline.ts";
+import { DesktopError, ignoring, invalidArgs } from "../../../platform/errors.ts";
+import type { WindowInfo } from "../../../platform/windows.ts";
+import { FocusKeeper, focusWindow } from "../../actions/focus.ts";
+import { applyChange } from "../../actions/pipeline.ts";
+import { requireHeaded } from "../../actions/routes.ts";
+import { flag, milliseconds, optionalText } from "../../args.ts";
+import type { Call } from "../../call.ts";
+import { type ArgsOf, defineChange } from "../../command.ts";
+import { until } from "../../conditions/until.ts";
+import { type Disposition, disposition } from "../../envelope.ts";
+import { Guards } from "../../guards/guards.ts";
+import { attend, isListed, namesOf, type WindowRecord, windowRecord } from "../../scope.ts";
+
+const POLL_MS = 100;
+/** A window is mapped a moment before its tree can be read. One that never gets a tree is not waited for longer. */
+const TREE_GRACE_MS = 3000;
+/** How long a running copy gets to open a window for what was handed over to it. */
+const HAND_OVER_MS = 3000;
+
+const argument = z.string().refine((text) => !text.includes("\0"), "holds a NUL");
+
+const launchArgs = {
+  app: argument.min(1).describe("A name, desktop or bundle id, command or path"),
+  args: z.array(argument).max(256).optional().describe("An argument for it"),
+  env: z.array(argument.regex(/^[^=]+=/, "must be KEY=VALUE")).max(256).optional().describe("KEY=VALUE"),
+  cwd: optionalText("Its working folder"),
+  no_attach: flag("Start it even if it is running"),
+  new_window: flag("Always give a fresh window"),
+  activate: flag("Raise it and give it the focus; needs --headed"),
+  cdp: z.int().min(0).max(65535).optional().describe("Open a DevTools endpoint on this loopback port; 0 picks one"),
+  timeout: milliseconds.default(30_000).describe("Time limit in ms"),
+};
+
+type LaunchArgs = ArgsOf<typeof launchArgs>;
+
+export interface LaunchData {
+  app: string;
+  pid: number;
+  process_instance?: string;
+  disposition: Disposition;
+  /** The window was already open. */
+  attached: boolean;
+  window?: WindowRecord;
+  renderer?: "chromium";
+  suggestion?: string;
+  cdp?: Endpoint;
+}
+
+function environmentOf(pairs: readonly string[]): Record<string, string> {
+  const entries = pairs.map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)] as const);
+  const repeated = entries.find(([key], index) => entries.findIndex(([other]) => other === key) !== index);
+  if (repeated) throw invalidArgs(`--env sets ${repeated[0]} twice`);
+  return Object.fromEntries(entries);
+}
+
+async function copiesOf(call: Call, { names }: LaunchPlan, pid?: number): Promise<AppInfo[]> {
+  const wanted = names.map((name) => name.toLowerCase());
+  return (await call.platform.apps.list(call.deadline))
+    .filter((app) => app.pid === pid || namesOf(app).some((name) => wanted.includes(name)));
+}
+
+async function windowsOfCopies(call: Call, copies: readonly AppInfo[]): Promise<WindowInfo[]> {
+  if (copies.length === 0) return [];
+  return (await call.platform.windows.list({ pids: copies.map(({ pid }) => pid) }, call.deadline)).filter(isListed);
+}
+
+/** The window that the launch brought up, or the old one that took over. Undefined if the app shows none in time. */
+async function awaitWindow(
+  call: Call,
+  plan: LaunchPlan,
+  launched: Launched,
+  old: readonly WindowInfo[],
+  args: LaunchArgs,
+): Promise<WindowInfo | undefined> {
+  let exit: { status: number; handOver: Deadline } | undefined;
+  launched.exited.then((status) => exit = { status, handOver: Deadline.after(HAND_OVER_MS) }, () => {});
+  let treeless: { window: WindowInfo; grace: Deadline } | undefined;
+  const deadline = call.deadline.within(call.deadline.remainingMs * 0.95);
+  const found = await until(call, { deadline, once: args.timeout === 0, pollMs: POLL_MS }, async (watch) => {
+    await watch();
+    const windows = await windowsOfCopies(call, await copiesOf(call, plan, launched.pid));
+    const opened = windows.filter(({ id, visible }) => visible !== false && !old.some((window) => window.id === id));
+    const readable = opened.find(({ accessible }) => accessible);
+    if (readable) return readable;
+    if (opened[0] && opened[0].id !== treeless?.window.id) {
+      treeless = { window: opened[0], grace: Deadline.after(TREE_GRACE_MS) };
+    }
+    if (opened[0]) return treeless!.grace.expired ? opened[0] : undefined;
+    if (exit && exit.status !== 0) {
+      throw new DesktopError(
+        "APP_UNRESPONSIVE",
+        `${JSON.stringify(args.app)} exited with status ${exit.status} before it showed a window`,
+        {
+          delivery: "delivered_unverified",
+          details: { process_state: "exited", exit_status: exit.status },
+        },
+      );
+    }
+    return exit?.handOver.expired && !args.new_window ? windows[0] : undefined;
+  }).catch(ignoring("TIMEOUT"));
+  return found ?? treeless?.window;
+}
+
+async function activate(call: Call, window: WindowInfo): Promise<void> {
+  const plan = { label: "focus window", deliver: (deadline: Deadline) => focusWindow(call, window, deadline) };
+  await applyChange(call, { route: "system", plan, window, keepsFocus: true, preliminary: true });
+}
+
+function describe(call: Call, window: WindowInfo): Pick<LaunchData, "app" | "pid" | "process_instance" | "window"> {
+  const shown = call.engine.service(Guards).allows(call, "read", window) ? window : { ...window, title: "" };
+  return {
+    app: window.appName,
+    pid: window.pid,
+    process_instance: window.processInstance,
+    window: windowRecord(shown),
+  };
+}
+
+export const launch = defineChange({
+  name: "launch",
+  summary: "Start an app, or attach to it if it is running, without taking the focus",
+  capability: "apps",
+  args: launchArgs,
+  positionals: ["app"],
+  flags: { args: "arg" },
+  bareFlags: { cdp: 0 },
+  timeoutMs: ({ timeout }) => timeout,
+  async run(call, args): Promise<LaunchData> {
+    const { engine, platform, deadline } = call;
+    const { args: given = [], env = [], cdp: port } = args;
+    if (args.activate) requireHeaded(call, "focus_steal");
+    if (port !== undefined) call.require("browser");
+    const cwd = call.path(args.cwd ?? ".");
+    if (!(await Deno.stat(cwd).catch(() => undefined))?.isDirectory) throw invalidArgs(`${cwd} is not a folder`);
+    const endpoint = port === undefined ? undefined : await engine.browser.prepareEndpoint(port, given, deadline);
+    const plan = await platform.apps.planLaunch({
+      app: args.app,
+      args: endpoint?.args ?? given,
+      baseEnv: call.origin.env,
+      env: environmentOf(env),
+      cwd,
+      activate: args.activate === true,
+      newWindow: args.new_window === true,
+    }, deadline);
+    if (plan.arbitrary || given.length > 0 || env.length > 0) call.require("shell");
+
+    const copies = await copiesOf(call, plan);
+    const old = await windowsOfCopies(call, copies);
+    const { renderer } = plan;
+    if (endpoint && copies.length > 0 && !given.some((arg) => arg.startsWith("--user-data-dir"))) {
+      throw new DesktopError("ACTION_FAILED", "The app is running, and only a fresh launch can open an endpoint", {
+        suggestion: `agent-desktop close-app ${JSON.stringify(copies[0]!.name)}`,
+        details: { kind: "cdp_requires_fresh_launch" },
+      });
+    }
+    // Arguments, such as a file to open, would be lost on a copy that is only attached to.
+    const running = !args.no_attach && !args.new_window && !endpoint && given.length + env.length === 0
+      ? old[0]
+      : undefined;
+    if (running) {
+      call.require("apps", running);
+      if (args.activate) await activate(call, running);
+      const delivery = args.activate ? "delivered_verified" : "not_delivered";
+      return { ...describe(call, attend(call, running)), disposition: disposition(delivery), attached: true, renderer };
+    }
+
+    const keeper = args.activate ? undefined : await FocusKeeper.start(call);
+    let launched: Launched | undefined;
+    let window: WindowInfo | undefined;
+    let failure: unknown;
+    const isLaunched = (other: WindowInfo): boolean =>
+      !old.some(({ id }) => id === other.id) &&
+      (other.pid === launched?.pid || other.pid === window?.pid ||
+        plan.names.some((name) => name.toLowerCase() === other.appName.toLowerCase()));
+    const result = await applyChange(call, {
+      route: "system",
+      app: { name: args.app, aliases: plan.names },
+      plan: {
+        label: plan.label,
+        async deliver(limit) {
+          launched = await plan.start(limit);
+          keeper?.linger(isLaunched, limit.remainingMs);
+        },
+      },
+      unlocked: true,
+      verifyMs: deadline.remainingMs,
+      async verify() {
+        window = await awaitWindow(call, plan, launched!, old, args).catch((error) => void (failure = error));
+        if (window) attend(call, window);
+        return window
+          ? { outcome: "verified", details: {} }
+          : { outcome: "unverified", reason: "insufficient_evidence" };
+      },
+    });
+    await keeper?.restore(isLaunched);
+    keeper?.linger(isLaunched);
+    try {
+      if (failure) throw failure;
+      if (!window && (args.activate || args.new_window)) throw deadline.error("waiting for the app's window");
+      if (args.activate) await activate(call, window!);
+      const cdp = await endpoint?.connect(launched!.pid, deadline);
+      const [now] = window ? await platform.windows.list({ id: window.id }, Deadline.after(1000)).catch(() => []) : [];
+      return {
+        ...window ? describe(call, now ?? window) : { app: args.app, pid: launched!.pid },
+        disposition: result.disposition,
+        attached: old.some(({ id }) => id === window?.id),
+        renderer,
+        suggestion: window ? undefined : "It has shown no window yet: agent-desktop wait --event window-opened",
+        cdp,
+        ...result.expectations && { expectations: result.expectations },
+      };
+    } catch (error) {
+      throw DesktopError.from(error).with({ delivery: "delivered_unverified" });
+    }
+  },
+});

@@ -1,0 +1,71 @@
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { invalidArgs } from "../../../platform/errors.ts";
+import type { WindowInfo } from "../../../platform/windows.ts";
+import { FocusKeeper } from "../../actions/focus.ts";
+import { applyChange } from "../../actions/pipeline.ts";
+import { timeoutArg } from "../../args.ts";
+import type { Call } from "../../call.ts";
+import { defineChange } from "../../command.ts";
+import { until } from "../../conditions/until.ts";
+import { visibleWindows } from "../../guards/visibility.ts";
+import { attend, isListed, windowRecord } from "../../scope.ts";
+
+/** Opening one of these runs it. */
+const RUNNABLE =
+  /\.(desktop|app|command|tool|exe|com|bat|cmd|ps1|vb[se]?|jse?|ws[fh]|hta|msi|lnk|scr|jar|sh|pyw?|appimage)\/?$/i;
+const PLAIN_SCHEMES = ["http:", "https:", "mailto:"];
+
+async function checkedTarget(call: Call, given: string): Promise<string> {
+  // One letter before the colon is a Windows drive.
+  const url = /^[a-z][a-z0-9+.-]+:/i.test(given) && URL.canParse(given) ? new URL(given) : undefined;
+  if (url && url.protocol !== "file:") {
+    if (!PLAIN_SCHEMES.includes(url.protocol)) call.require("shell");
+    return url.href;
+  }
+  const path = url ? fileURLToPath(url) : call.path(given);
+  const stat = await Deno.stat(path).catch(() => undefined);
+  if (!stat) throw invalidArgs(`${path} does not exist`);
+  if (RUNNABLE.test(await Deno.realPath(path)) || (stat.isFile && (stat.mode ?? 0) & 0o111)) call.require("shell");
+  return path;
+}
+
+export const open = defineChange({
+  name: "open",
+  summary: "Open a file or a URL with its default app",
+  capability: "apps",
+  args: { target: z.string().min(1).describe("A path or a URL"), ...timeoutArg(10_000) },
+  positionals: ["target"],
+  async run(call, args) {
+    const target = await checkedTarget(call, args.target);
+    const plan = await call.platform.apps.planOpen(target, call.origin.env, call.deadline);
+    const [before, keeper] = await Promise.all([visibleWindows(call, undefined), FocusKeeper.start(call)]);
+    const isNews = (window: WindowInfo): boolean =>
+      isListed(window) && !before.some(({ id, title }) => id === window.id && title === window.title);
+    let window: WindowInfo | undefined;
+    const result = await applyChange(call, {
+      route: "system",
+      plan,
+      unlocked: true,
+      verifyMs: call.deadline.remainingMs,
+      // A window that appears meanwhile is very likely the one, but that is not proof.
+      async verify(deadline) {
+        window = await until(
+          call,
+          { deadline: deadline.within(deadline.remainingMs * 0.8), pollMs: 200 },
+          async (watch) => {
+            await watch();
+            return (await visibleWindows(call, undefined, deadline)).find((each) =>
+              isNews(each) && each.accessible && !before.some(({ id, focused }) => focused && id === each.id)
+            );
+          },
+        );
+        if (window) attend(call, window);
+        return { outcome: "unverified", reason: "insufficient_evidence" };
+      },
+    });
+    const isOpened = (other: WindowInfo): boolean => other.id === window?.id;
+    if (await keeper?.restore(isOpened)) result.focus_restored = true;
+    return { ...result, opened: target, window: window && windowRecord(window) };
+  },
+});

@@ -1,0 +1,195 @@
+import { z } from "zod";
+import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { flag, identifier, optionalText, timeoutArg } from "../../args.ts";
+import type { Call } from "../../call.ts";
+import { defineCommand } from "../../command.ts";
+import type { Request } from "../../daemon/protocol.ts";
+import { deliveryOf, type Envelope, failure } from "../../envelope.ts";
+import { decodeText } from "../../files.ts";
+import { renderText } from "../../render.ts";
+
+const LIMITS = { max_entries: 64, max_input_bytes: 1024 * 1024, max_output_bytes: 4 * 1024 * 1024 };
+
+const SEMANTICS = {
+  atomic: false,
+  order: "sequential",
+  batch_retries: false,
+  command_retry_contracts: "preserved",
+  successful_action_disposition: "data.disposition",
+  error_disposition: "error.disposition",
+};
+
+/** The person must answer or act before anything further could be right. */
+const STOPPING_CODES = ["APPROVAL_REQUIRED", "CALLER_NOT_APPROVED", "PAUSED"];
+
+const entry = z.strictObject({
+  command: z.string(),
+  args: z.record(z.string(), z.unknown()).nullish(),
+  session: identifier.nullish(),
+});
+
+type Row = Envelope & { index: number; execution: "completed" | "not_started"; not_started_reason?: string };
+
+export interface BatchData {
+  results: Row[];
+  total_entries: number;
+  completed_entries: number;
+  not_started_entries: number;
+  timeout_ms: number;
+  elapsed_ms: number;
+  limits: typeof LIMITS;
+  semantics: typeof SEMANTICS;
+  stopped?: { reason: string; index: number };
+}
+
+/** Each row's text, kept beside the result so that it is made with the row's own command. */
+const renderings = new WeakMap<Row, () => string>();
+
+async function inputOf(call: Call, json: string | undefined, file: string | undefined): Promise<unknown[]> {
+  const tooLarge = invalidArgs(`A batch holds at most ${LIMITS.max_input_bytes} bytes`);
+  if (file !== undefined) {
+    const path = call.path(file);
+    const stat = await Deno.stat(path).catch(() => undefined);
+    if (!stat?.isFile) throw invalidArgs(`${path} is not a file`);
+    if (stat.size > LIMITS.max_input_bytes) throw tooLarge;
+    json = decodeText(await Deno.readFile(path), path);
+  }
+  if (json === undefined) throw invalidArgs("batch needs its commands, --file or --stdin");
+  if (new TextEncoder().encode(json).length > LIMITS.max_input_bytes) throw tooLarge;
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(json.trim());
+  } catch (error) {
+    // The parser's own message quotes the input, which may hold a secret.
+    const where = /at position \d+( \(line \d+ column \d+\))?/.exec((error as Error).message)?.[0];
+    const unquoted = /[{,]\s*command\s*:/.test(json);
+    throw invalidArgs(
+      unquoted
+        ? "The batch has lost its double quotes, as happens in PowerShell"
+        : `The batch is not JSON${where ? ` ${where}` : ""}`,
+      {
+        suggestion: 'Write [{"command":"click","args":{"ref_id":"button:Save"}}], and pass it with --file or --stdin',
+      },
+    );
+  }
+  if (!Array.isArray(parsed)) throw invalidArgs("A batch is a JSON array of {command, args}");
+  if (parsed.length > LIMITS.max_entries) throw invalidArgs(`A batch holds at most ${LIMITS.max_entries} entries`);
+  return parsed;
+}
+
+async function requestOf(call: Call, item: unknown): Promise<Request> {
+  const parsed = entry.safeParse(item);
+  if (!parsed.success) throw invalidArgs(z.prettifyError(parsed.error).replaceAll("\n", " "));
+  const { ALL_COMMANDS, findCommand } = await import("../table.ts");
+  const group = ALL_COMMANDS.filter(({ name }) => name.startsWith(`${parsed.data.command} `));
+  const { action, ...rest } = parsed.data.args ?? {};
+  const command = group.length === 0 ? findCommand(parsed.data.command) : findCommand(
+    action == null
+      ? group.find(({ isDefault }) => isDefault)?.name ?? parsed.data.command
+      : `${parsed.data.command} ${action}`,
+  );
+  if (command.forPerson || /^(batch|cursor-overlay|daemon)\b/.test(command.name)) {
+    throw invalidArgs(`${command.name} cannot be part of a batch`);
+  }
+  const { wait_for: _a, wait_for_gone: _b, wait_timeout: _c, ...globals } = call.globals;
+  const args = group.length === 0 ? parsed.data.args ?? {} : rest;
+  return { command: command.name, args, globals: { ...globals, session: parsed.data.session ?? globals.session } };
+}
+
+export const batch = defineCommand({
+  name: "batch",
+  summary: "Run several commands in order, in one call",
+  capability: "none",
+  args: {
+    commands_json: optionalText("A JSON array of {command, args}"),
+    file: optionalText("Read the array from this file"),
+    stop_on_error: flag("Stop at the first entry that fails"),
+    ...timeoutArg(60_000),
+  },
+  positionals: ["commands_json"],
+  conflicts: [["commands_json", "file"]],
+  stdin: { arg: "commands_json", maxBytes: LIMITS.max_input_bytes },
+  text: ({ results, stopped }: BatchData) =>
+    [
+      ...results.map((row) => `#${row.index} ${renderings.get(row)?.() ?? renderText(row)}`),
+      ...stopped ? [`Stopped at #${stopped.index}: ${stopped.reason}`] : [],
+    ].join("\n"),
+  async run(call, args): Promise<BatchData> {
+    // The dispatcher imports the table that holds this command.
+    const { prepareCall, runCall } = await import("../../dispatch.ts");
+    const caller = { ...call.caller, origin: { ...call.origin, byPerson: false } };
+    const prepare = (request: Request): Call => prepareCall(call.engine, request, caller, call.deadline);
+    const requests: Request[] = [];
+    for (const [index, item] of (await inputOf(call, args.commands_json, args.file)).entries()) {
+      try {
+        requests.push(await requestOf(call, item));
+        prepare(requests[index]!);
+      } catch (thrown) {
+        const { code, message, options } = DesktopError.from(thrown);
+        const details = { batch_index: index, batch_command: (item as { command?: unknown })?.command };
+        throw new DesktopError(code, `Entry ${index}: ${message}`, { ...options, details });
+      }
+    }
+
+    const results: Row[] = [];
+    let stopped: BatchData["stopped"];
+    let [outputBytes, baseline]: [number, unknown] = [0, undefined];
+    const skip = (index: number, reason: string, error: DesktopError): void => {
+      results.push({
+        ...failure(requests[index]!.command, error),
+        index,
+        execution: "not_started",
+        not_started_reason: reason,
+      });
+      stopped = { reason, index };
+    };
+    for (const [index, request] of requests.entries()) {
+      if (call.deadline.expired) {
+        skip(index, "deadline", call.deadline.error("running the batch"));
+        break;
+      }
+      const ownBaseline = baseline;
+      try {
+        using next = requests[index + 1] && prepare(requests[index + 1]!);
+        baseline = await next?.command.baseline?.(next, next.args);
+      } catch (thrown) {
+        skip(index, "pre_action_baseline_failed", DesktopError.from(thrown));
+        break;
+      }
+      const current = Object.assign(prepare(request), { baseline: ownBaseline });
+      let envelope = await runCall(current);
+      const overflows =
+        (outputBytes += new TextEncoder().encode(JSON.stringify(envelope)).length) > LIMITS.max_output_bytes;
+      if (overflows) envelope = withoutOutput(envelope);
+      const error = envelope.ok ? undefined : envelope.error;
+      const row: Row = error?.details?.kind === "session_ended"
+        ? { ...envelope, index, execution: "not_started", not_started_reason: "session_ended" }
+        : { ...envelope, index, execution: "completed" };
+      renderings.set(row, () => renderText(envelope, current.command));
+      results.push(row);
+      const reason = overflows ? "output_limit" : error &&
+        (STOPPING_CODES.includes(error.code) ? error.code.toLowerCase() : args.stop_on_error && "stop_on_error");
+      if (reason) stopped = { reason, index };
+      if (stopped) break;
+    }
+    const completed = results.filter(({ execution }) => execution === "completed").length;
+    return {
+      results,
+      total_entries: requests.length,
+      completed_entries: completed,
+      not_started_entries: requests.length - completed,
+      timeout_ms: args.timeout_ms,
+      elapsed_ms: call.elapsedMs,
+      limits: LIMITS,
+      semantics: SEMANTICS,
+      stopped,
+    };
+  },
+});
+
+/** The entry ran, so what it delivered is still reported. */
+function withoutOutput(envelope: Envelope): Envelope {
+  const delivery = envelope.ok ? deliveryOf(envelope.data) : envelope.error.disposition.delivery;
+  const message = `The batch's output passed ${LIMITS.max_output_bytes} bytes, so this result is left out`;
+  return failure(envelope.command, invalidArgs(message, { delivery, details: { kind: "output_limit" } }));
+}
