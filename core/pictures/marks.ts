@@ -22,6 +22,7 @@ const DIGITS = [
 ];
 const ADVANCE = 7;
 const MARGIN = 2;
+const EDGE_OVERLAP = 5;
 const WHITE: Colour = [255, 255, 255];
 /** Neighbours differ, so that a number is plainly its box's. */
 const COLOURS: readonly Colour[] = [[200, 20, 50], [20, 80, 200], [0, 115, 60], [130, 40, 170], [170, 80, 0]];
@@ -60,7 +61,9 @@ function placeBadge(
   taken: readonly Rect<"image">[],
 ): Rect<"image"> {
   const [right, bottom] = [box.x + box.width - width, box.y + box.height - height];
-  const corners = [[right, box.y], [right, bottom], [box.x, box.y], [box.x, bottom], [right, bottom + height]] as const;
+  // A control with room for one line of text has no blank corner, so its number sits on its edge.
+  const top = box.height < 2 * height ? box.y - height + EDGE_OVERLAP : box.y;
+  const corners = [[right, top], [right, bottom], [box.x, top], [box.x, bottom], [right, bottom + height]] as const;
   const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
   const places = corners.map(([x, y]) =>
     imageRect(within(x, picture.width - width), within(y, picture.height - height), width, height)

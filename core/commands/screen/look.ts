@@ -1,5 +1,5 @@
 import type { Picture } from "../../../platform/display.ts";
-import type { Rect } from "../../../platform/geometry.ts";
+import { intersection, type Rect } from "../../../platform/geometry.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
 import { scopeArgs, timeoutArg } from "../../args.ts";
@@ -28,8 +28,12 @@ export async function boxesOf(
   nodes: readonly UiNode[],
   picture: Picture,
 ): Promise<(Rect<"image"> | undefined)[]> {
-  await view.fill([view.root, ...nodes], ["bounds"]);
-  return nodes.map(({ bounds }) => boxIn(picture, bounds, view.root.bounds?.width));
+  const scrollersOf = (node: UiNode): UiNode[] => view.ancestorsOf(node).filter(({ role }) => role === "scrollarea");
+  await view.fill([...new Set([view.root, ...nodes, ...nodes.flatMap(scrollersOf)])], ["bounds"]);
+  const boxOf = ({ bounds }: UiNode): Rect<"image"> | undefined => boxIn(picture, bounds, view.root.bounds?.width);
+  return nodes.map((node) =>
+    scrollersOf(node).map(boxOf).reduce((box, clip) => box && clip ? intersection(box, clip) : box, boxOf(node))
+  );
 }
 
 /** The window with its open menus on it, as the person would see it. */

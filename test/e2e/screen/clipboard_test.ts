@@ -45,7 +45,10 @@ Deno.test("the clipboard", async (t) => {
     await cli.ok("clipboard-set", "--file-url", "a é#.txt", "--file-url", "/tmp");
     assert.equal(await paste("text/uri-list"), `file://${desktop.dir}/a%20%C3%A9%23.txt\r\nfile:///tmp`);
     await copy("text/uri-list", "# note\r\nfile:///tmp/x%20y\r\nhttps://example.org/\r\n");
-    assert.deepEqual(await cli.ok("clipboard-get", "--format", "file-urls"), { type: "file_urls", file_urls: ["/tmp/x y"] });
+    assert.deepEqual(await cli.ok("clipboard-get", "--format", "file-urls"), {
+      type: "file_urls",
+      file_urls: ["/tmp/x y"],
+    });
   });
 
   await t.step("bad input leaves it as it was", async () => {

@@ -44,7 +44,12 @@ Deno.test("pictures and the overlay", async (t) => {
   });
 
   await t.step("look numbers the controls, and its refs work", async () => {
-    const { data, text, snapshot_id: id, width, scale_factor: scale } = await cli.ok("look", ...app.scope, "--max-size", 600);
+    const { data, text, snapshot_id: id, width, scale_factor: scale } = await cli.ok(
+      "look",
+      ...app.scope,
+      "--max-size",
+      600,
+    );
     assert.equal(width, 600);
     assert.ok(Math.abs(findColour(data, MAGENTA)!.x / scale - dotInWindow.x) < 4);
     assert.ok(findColour(data, [200, 20, 50]), "No number is drawn");

@@ -4,12 +4,29 @@ import { eventually, type Json, Sandbox, until } from "../../support/mod.ts";
 
 Deno.test("a bare X server", async (t) => {
   await using sandbox = new Sandbox();
-  const start = async (...display: string[]) => {
-    const program = sandbox.spawn(["Xvfb", ...display, "-displayfd", "1", "-screen", "0", "1000x700x16", "-nolisten", "tcp", "-noreset"]);
-    sandbox.defer(() => (program.kill("SIGCONT"), program.kill("SIGTERM"), program.exited));
-    return { program, display: `:${await until("Xvfb to listen", () => /^\d+(?=\n)/.exec(program.stdout)?.[0])}` };
+  // Far above the numbers that servers pick for themselves, so that no other takes it while this one is down.
+  const display = `:${2000 + Deno.pid % 20_000}`;
+  const start = async () => {
+    const program = sandbox.spawn([
+      "Xvfb",
+      display,
+      "-displayfd",
+      "1",
+      "-screen",
+      "0",
+      "1000x700x16",
+      "-nolisten",
+      "tcp",
+      "-noreset",
+    ]);
+    sandbox.defer(() => {
+      for (const signal of ["SIGCONT", "SIGTERM"] as const) program.kill(signal);
+      return program.exited;
+    });
+    await until("Xvfb to listen", () => program.stdout.includes("\n"));
+    return program;
   };
-  const { program: server, display } = await start();
+  const server = await start();
   sandbox.env = { ...sandbox.env, DISPLAY: display, NO_AT_BRIDGE: "1" };
   const cli = sandbox.cli.with({ env: { DISPLAY: display } });
   await cli.ok("list-displays");
@@ -17,7 +34,10 @@ Deno.test("a bare X server", async (t) => {
 
   await t.step("with no window manager, windows are listed, moved, focused and captured", async () => {
     await using _person = startPython(sandbox, "person.py", [sandbox.path("person.json")]);
-    const { id } = await until("the window", async () => (await cli.ok("list-windows")).find(({ title }: Json) => title === "Person"));
+    const { id } = await until(
+      "the window",
+      async () => (await cli.ok("list-windows")).find(({ title }: Json) => title === "Person"),
+    );
     const scope = ["--window-id", id];
     await cli.ok("move-window", ...scope, "--x", 40, "--y", 50);
     await cli.ok("--headed", "focus-window", ...scope);
@@ -38,12 +58,14 @@ Deno.test("a bare X server", async (t) => {
     assert.equal((await cli.ok("screenshot")).width, 1000);
   });
 
-  await t.step("when it has gone, the daemon lives and says so", async () => {
+  await t.step("when it has gone, the daemon says so, and connects again once it is back", async () => {
     const { pid } = await cli.ok("daemon", "status");
-    // With its lock file kept, no other test's server takes this display number meanwhile.
-    server.kill("SIGKILL");
+    server.kill("SIGTERM");
     await server.exited;
     await cli.fails("PLATFORM_NOT_SUPPORTED", "list-displays");
+    await start();
+    await cli.ok("clipboard-set", "back");
+    assert.equal(await sandbox.output("xclip", "-o", "-selection", "clipboard"), "back");
     assert.equal((await cli.ok("daemon", "status")).pid, pid);
   });
 });
