@@ -20,6 +20,16 @@ export function refused(thrown: unknown): undefined {
 /** No screen is this far away: toolkits put what has no place at the most negative integer. */
 const NOWHERE = -(2 ** 30);
 
+const names = new Map<Method, [owner: string, member: string]>();
+
+function namesOf(method: Method): [owner: string, member: string] {
+  if (!names.has(method)) names.set(method, `org.a11y.atspi.${method}`.split(/\.(?=\w+$)/) as [string, string]);
+  return names.get(method)!;
+}
+
+const first = <T>(values: [T]): T => values[0];
+const unwrapped = <T>(values: [Variant<T>]): T => values[0].value;
+
 /** One remote object. Every method is a fresh call, and calls that are started together are pipelined. */
 export class Accessible {
   constructor(readonly app: App, readonly path: string) {}
@@ -29,36 +39,27 @@ export class Accessible {
   }
 
   request(method: Method, signature?: string, args?: readonly unknown[], returns?: string): MethodCall {
-    const dot = method.indexOf(".");
-    return {
-      destination: this.app.busName,
-      path: this.path,
-      interface: `org.a11y.atspi.${method.slice(0, dot)}`,
-      member: method.slice(dot + 1),
-      signature,
-      args,
-      returns,
-    };
+    const [owner, member] = namesOf(method);
+    return { destination: this.app.busName, path: this.path, interface: owner, member, signature, args, returns };
   }
 
   /** The reply's only value, whose signature is `returns`. */
-  async get<T>(
+  get<T>(
     method: Method,
     returns: string,
     deadline: Deadline,
     signature?: string,
     ...args: unknown[]
   ): Promise<T> {
-    return (await this.app.connection.call<[T]>(this.request(method, signature, args, returns), deadline))[0];
+    return this.app.connection.call<[T]>(this.request(method, signature, args, returns), deadline).then(first);
   }
 
-  async property<T>(name: Method, deadline: Deadline): Promise<T> {
-    const { interface: owner, member } = this.request(name);
-    return (await this.properties<Variant<T>>("Get", "v", [owner, member], deadline)).value;
+  property<T>(name: Method, deadline: Deadline): Promise<T> {
+    return this.properties<Variant<T>>("Get", "ss", "v", namesOf(name), deadline).then(unwrapped);
   }
 
   allProperties(owner: Interface, deadline: Deadline): Promise<Properties> {
-    return this.properties("GetAll", "a{sv}", [`org.a11y.atspi.${owner}`], deadline);
+    return this.properties<Properties>("GetAll", "s", "a{sv}", [`org.a11y.atspi.${owner}`], deadline).then(first);
   }
 
   /** The object that a method's reply refers to. */
@@ -116,11 +117,17 @@ export class Accessible {
     return COORD_TYPE[this.app.quirks.coordinates];
   }
 
-  private async properties<T>(member: string, returns: string, args: string[], deadline: Deadline): Promise<T> {
+  private properties<T>(
+    member: string,
+    signature: string,
+    returns: string,
+    args: string[],
+    deadline: Deadline,
+  ): Promise<[T]> {
     const { app, path } = this;
-    const signature = "s".repeat(args.length);
+
     const request = { destination: app.busName, path, interface: PROPERTIES, member, signature, args, returns };
-    return (await app.connection.call<[T]>(request, deadline))[0];
+    return app.connection.call<[T]>(request, deadline);
   }
 }
 

@@ -38,8 +38,8 @@ export const EPOLL_EVENT = Deno.build.arch === "x86_64" ? { words: 3, data: 1 } 
 const pollfd = new Int32Array(new ArrayBuffer(8));
 
 /** Whether a read would return at once, with data or with the end of the stream. */
-export function isReadable(fd: number): boolean {
+export function isReadable(fd: number, waitMs = 0): boolean {
   pollfd[0] = fd;
   pollfd[1] = POLLIN;
-  return libc().poll(pollfd, 1, 0) > 0;
+  return libc().poll(pollfd, 1, waitMs) > 0;
 }

@@ -5,8 +5,11 @@ import { DBusError, type MethodCall } from "./types.ts";
 const MAX_IN_FLIGHT = 256;
 
 interface Lane {
+  destination: string | undefined;
   inFlight: number;
-  waiting: Set<Call>;
+  /** A queue, linked through `Call.next`. */
+  first?: Call;
+  last?: Call;
 }
 
 interface Group {
@@ -19,6 +22,8 @@ interface Call {
   deadline: Deadline;
   lane: Lane;
   serial: number;
+  settled: boolean;
+  next: Call | undefined;
   resolve(values: unknown[]): void;
   reject(error: unknown): void;
 }
@@ -36,14 +41,21 @@ export class Calls {
 
   start(request: MethodCall, deadline: Deadline): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
-      deadline.throwIfExpired(`calling ${request.member}`);
+      if (deadline.expired) return reject(deadline.error(`calling ${request.member}`));
       let lane = this.lanes.get(request.destination);
-      if (!lane) this.lanes.set(request.destination, lane = { inFlight: 0, waiting: new Set() });
-      const call: Call = { request, deadline, lane, serial: 0, resolve, reject };
+      if (!lane) this.lanes.set(request.destination, lane = { destination: request.destination, inFlight: 0 });
+      const call: Call = { request, deadline, lane, serial: 0, settled: false, next: undefined, resolve, reject };
       this.groupOf(deadline).calls.add(call);
-      if (lane.inFlight < MAX_IN_FLIGHT) this.transmit(call);
-      else lane.waiting.add(call);
+      if (lane.last) lane.last.next = call;
+      else lane.first = call;
+      lane.last = call;
+      this.advance(lane);
     });
+  }
+
+  /** Whether a whole window of calls is on its way, so that more replies are about to come. */
+  get saturated(): boolean {
+    return this.sent.size >= MAX_IN_FLIGHT;
   }
 
   succeed(serial: number, signature: string, body: () => unknown[]): void {
@@ -100,9 +112,9 @@ export class Calls {
 
   private forget(call: Call): void {
     const { lane, deadline } = call;
+    call.settled = true;
     if (this.sent.delete(call.serial)) lane.inFlight--;
-    else lane.waiting.delete(call);
-    if (lane.inFlight === 0 && lane.waiting.size === 0) this.lanes.delete(call.request.destination);
+
     const group = this.groups.get(deadline);
     if (group?.calls.delete(call) && group.calls.size === 0) {
       group.stopTimer();
@@ -111,11 +123,13 @@ export class Calls {
   }
 
   private advance(lane: Lane): void {
-    if (lane.waiting.size === 0) return;
-    for (const call of lane.waiting) {
-      if (lane.inFlight >= MAX_IN_FLIGHT) return;
-      lane.waiting.delete(call);
-      this.transmit(call);
+    while (lane.first && lane.inFlight < MAX_IN_FLIGHT) {
+      const call = lane.first;
+      lane.first = call.next;
+      call.next = undefined;
+      if (!lane.first) lane.last = undefined;
+      if (!call.settled) this.transmit(call);
     }
+    if (lane.inFlight === 0 && this.lanes.get(lane.destination) === lane) this.lanes.delete(lane.destination);
   }
 }

@@ -50,6 +50,7 @@ export class Connection implements Disposable {
     const opening = Transport.open(address, {
       reply: (serial, signature, body) => connection.calls.succeed(serial, signature, body),
       message: (message) => connection.receive(message),
+      expectsMore: () => connection.calls.saturated,
       closed: () => {
         connection.calls.failAll(DBusError.standard("Disconnected", "The connection was closed"));
         connection.markClosed();

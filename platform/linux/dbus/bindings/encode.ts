@@ -6,6 +6,7 @@ import {
   DBUS_MAXIMUM_ARRAY_LENGTH,
   DBUS_MAXIMUM_NAME_LENGTH,
   DBUS_MAXIMUM_TYPE_RECURSION_DEPTH,
+  DBUS_MESSAGE_TYPE_METHOD_CALL,
   libdbus,
 } from "./libdbus.ts";
 import { scratch } from "./scratch.ts";
@@ -37,21 +38,61 @@ const INTEGER_RANGES: Record<string, readonly [number, number]> = {
   t: [0, 2 ** 64],
 };
 
-const encoder = new TextEncoder();
-const headerBytes = new Uint8Array(4096);
+const MAX_REMEMBERED_NAMES = 1024;
+
+function malformed(text: string): DesktopError {
+  return invalidArgs(`${JSON.stringify(text)} is not a valid D-Bus name or path`);
+}
+
+/** Checks and encodes one kind of name. The same few recur in thousands of calls. */
+function nameEncoder(pattern: RegExp): (name: string | undefined) => Uint8Array<ArrayBuffer> | null {
+  const known = new Map<string, Uint8Array<ArrayBuffer>>();
+  return (name) => {
+    if (name === undefined) return null;
+    let bytes = known.get(name);
+    if (bytes) return bytes;
+    if (name.length > DBUS_MAXIMUM_NAME_LENGTH || !pattern.test(name)) throw malformed(name);
+    if (known.size >= MAX_REMEMBERED_NAMES) known.clear();
+    known.set(name, bytes = cString(name));
+    return bytes;
+  };
+}
+
+const [busName, dottedName, memberName] = [nameEncoder(BUS_NAME), nameEncoder(DOTTED_NAME), nameEncoder(MEMBER_NAME)];
+
+function objectPath(path: string | undefined): Uint8Array<ArrayBuffer> | null {
+  if (path === undefined) return null;
+  if (!OBJECT_PATH.test(path)) throw malformed(path);
+  return scratch().text(path);
+}
+
+function newMessage(type: number, fields: Outgoing): Deno.PointerValue {
+  const lib = libdbus();
+  const [destination, path] = [busName(fields.destination), objectPath(fields.path)];
+  const [owner, member, errorName] = [
+    dottedName(fields.interface),
+    memberName(fields.member),
+    dottedName(fields.errorName),
+  ];
+  // Making the header in one go is several times faster than setting its fields.
+  if (type === DBUS_MESSAGE_TYPE_METHOD_CALL && path && member) {
+    return lib.dbus_message_new_method_call(destination, path, owner, member);
+  }
+  const message = lib.dbus_message_new(type);
+  if (destination) lib.dbus_message_set_destination(message, destination);
+  if (path) lib.dbus_message_set_path(message, path);
+  if (owner) lib.dbus_message_set_interface(message, owner);
+  if (member) lib.dbus_message_set_member(message, member);
+  if (errorName) lib.dbus_message_set_error_name(message, errorName);
+  if (fields.replySerial) lib.dbus_message_set_reply_serial(message, fields.replySerial);
+  return message;
+}
 
 /** The caller owns the message. */
 export function encodeMessage(type: number, fields: Outgoing): Deno.PointerValue {
   const lib = libdbus();
-  const message = lib.dbus_message_new(type);
+  const message = newMessage(type, fields);
   try {
-    const { path, destination, member, errorName } = fields;
-    if (path !== undefined) lib.dbus_message_set_path(message, header(path, OBJECT_PATH, headerBytes.length - 1));
-    if (destination !== undefined) lib.dbus_message_set_destination(message, header(destination, BUS_NAME));
-    if (fields.interface !== undefined) lib.dbus_message_set_interface(message, header(fields.interface, DOTTED_NAME));
-    if (member !== undefined) lib.dbus_message_set_member(message, header(member, MEMBER_NAME));
-    if (errorName !== undefined) lib.dbus_message_set_error_name(message, header(errorName, DOTTED_NAME));
-    if (fields.replySerial) lib.dbus_message_set_reply_serial(message, fields.replySerial);
     if (fields.autoStart === false) lib.dbus_message_set_auto_start(message, 0);
     lib.dbus_message_iter_init_append(message, scratch().iterator(0));
     writeSequence(parseSignature(fields.signature ?? ""), fields.args ?? [], 0);
@@ -60,14 +101,6 @@ export function encodeMessage(type: number, fields: Outgoing): Deno.PointerValue
     lib.dbus_message_unref(message);
     throw error;
   }
-}
-
-function header(text: string, pattern: RegExp, maxLength = DBUS_MAXIMUM_NAME_LENGTH): Uint8Array<ArrayBuffer> {
-  if (text.length > maxLength || !pattern.test(text)) {
-    throw invalidArgs(`${JSON.stringify(text)} is not a valid D-Bus name or path`);
-  }
-  headerBytes[encoder.encodeInto(text, headerBytes).written] = 0;
-  return headerBytes;
 }
 
 /** The value is left out of the message, since it may be a secret. */
@@ -150,7 +183,7 @@ function storeBasic(code: string, value: unknown): void {
     if (value.includes("\0")) throw invalidArgs("Text sent over D-Bus cannot contain a NUL character");
     if (code === "o" && !OBJECT_PATH.test(value)) throw unfit(code);
     if (code === "g") parseSignature(value);
-    const bytes = cString(value);
+    const bytes = memory.text(value);
     if (bytes.length > DBUS_MAXIMUM_ARRAY_LENGTH) throw unfit(code);
     memory.pointValueAt(bytes);
   } else {

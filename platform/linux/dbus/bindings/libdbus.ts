@@ -37,6 +37,7 @@ export const libdbus = lazyLibrary("libdbus-1.so.3", "libdbus-1-3", {
   dbus_error_free: { parameters: ["buffer"], result: "void" },
   dbus_signature_validate: { parameters: ["buffer", "pointer"], result: "u32" },
   dbus_message_new: { parameters: ["i32"], result: "pointer" },
+  dbus_message_new_method_call: { parameters: ["buffer", "buffer", "buffer", "buffer"], result: "pointer" },
   dbus_message_unref: command,
   dbus_message_get_type: predicate,
   dbus_message_get_serial: predicate,

@@ -10,6 +10,8 @@ export interface Receiver {
   /** A successful reply's header is not decoded, nor its body unless `body` is called before this returns. */
   reply(serial: number, signature: string, body: () => unknown[]): void;
   message(message: Message): void;
+  /** It is then cheaper to wait a moment for the next reply than to be woken for it. */
+  expectsMore(): boolean;
   closed(): void;
 }
 
@@ -98,7 +100,7 @@ export class Transport {
       if (!lib.dbus_connection_get_is_connected(this.connection)) return this.lost();
       this.drain();
       if (!this.connection) return;
-    } while (isReadable(this.fd) && performance.now() < until);
+    } while (performance.now() < until && isReadable(this.fd, this.receiver.expectsMore() ? 1 : 0));
     this.watchForRoom();
   }
 
