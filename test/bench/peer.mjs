@@ -26,7 +26,9 @@ async function cuaDriver() {
   const driver = cua.CuaDriver.create(undefined);
   const { windows } = await driver.listWindows({ pid });
   const { windowId } = windows.reduce((a, b) => a.bounds.width >= b.bounds.width ? a : b);
-  const state = () => driver.getWindowState({ pid, windowId, includeScreenshot: false, maxElements: 20000 });
+  // Its default limits would give only part of a large window.
+  const whole = { maxElements: 20000, timeoutMs: 15000 };
+  const state = () => driver.getWindowState({ pid, windowId, includeScreenshot: false, ...whole });
   return {
     async read() {
       const { elements = [], treeMarkdown, truncated } = await state();

@@ -23,6 +23,7 @@ export type PeerName = "xa11y" | "cua-driver" | "C walk";
 export interface PeerNode {
   role: string;
   name?: string;
+  description?: string;
   children?: PeerNode[];
   /** These three come from the C walk alone. */
   showing?: number;

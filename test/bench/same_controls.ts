@@ -11,9 +11,9 @@ function nodesOf(node: PeerNode): PeerNode[] {
   return [node, ...(node.children ?? []).flatMap(nodesOf)];
 }
 
-/** GTK 4 says some names twice, and gives its class name to a control that has none. */
+/** GTK 4 says some names twice, keeps their mnemonic marks, and gives its class name to a control that has none. */
 function plainName({ name = "" }: PeerNode): string {
-  const words = name.replace(/\s+/g, " ").trim().replace(/^(.+) \1$/, "$1");
+  const words = name.replaceAll("_", "").replace(/\s+/g, " ").trim().replace(/^(.+) \1$/, "$1");
   return /^(Gtk|Adw)[A-Z]\w+$/.test(words) ? "" : words;
 }
 
@@ -27,8 +27,10 @@ export function controlNames(tree: PeerNode): string[] {
 }
 
 export function missingFromTree(names: string[], tree: PeerNode): string[] {
-  const present = new Set(namesOf(nodesOf(tree)));
-  return names.filter((name) => !present.has(name));
+  // cua-driver labels an unnamed control with its description, its value or advice of its own.
+  const described = nodesOf(tree).flatMap((node) => [node, { ...node, name: node.description }]);
+  const present = new Set(namesOf(described));
+  return names.filter((name) => !present.has(name) && !/^([\d.]+$|off-screen: )/.test(name));
 }
 
 function overlap([ax, ay, aw, ah]: Box, [bx, by, bw, bh]: Box): Box | undefined {
@@ -42,7 +44,7 @@ export function visibleNames(app: PeerNode, trustShowing: boolean): string[] {
   const shown = (node: PeerNode, clip: Box): PeerNode[] => {
     if (!node.visible || (trustShowing && !node.showing)) return [];
     const area = node.box && overlap(node.box, clip);
-    if (!area && !trustShowing) return [];
+    if (node.box && !area && !trustShowing) return [];
     const inside = area && CLIPS.test(node.role) ? area : clip;
     const below = (node.children ?? []).flatMap((child) => shown(child, inside));
     return area && (CONTROL.test(node.role) || LABEL.test(node.role)) ? [node, ...below] : below;
@@ -52,6 +54,6 @@ export function visibleNames(app: PeerNode, trustShowing: boolean): string[] {
 
 /** A view quotes app text as JSON does, and may shorten a long name. */
 export function missingFromView(names: string[], view: string): string[] {
-  const text = view.replace(/(\s|\\[nt])+/g, " ");
+  const text = view.replaceAll("_", "").replace(/(\s|\\[nt])+/g, " ");
   return names.filter((name) => !text.includes(JSON.stringify(name.slice(0, 40)).slice(1, -1)));
 }
