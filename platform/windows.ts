@@ -50,6 +50,11 @@ export interface Windows {
   idAt(point: Point, deadline: Deadline): Promise<string | undefined>;
   /** `focus` also raises and unminimizes. Throws, naming what works instead, when this desktop does not allow it. */
   plan(window: WindowInfo, change: WindowChange, deadline: Deadline): Promise<Plan>;
+  /**
+   * The same window with `bounds`, where finding its place costs too much to do in `list`. Its ACTION_NOT_SUPPORTED has
+   * the kind `window_not_focused` when focusing it would help, and `window_not_found_on_screen` when waiting might.
+   */
+  locate?(window: WindowInfo, deadline: Deadline): Promise<WindowInfo>;
   /** Calls `listener` when a window may have opened, closed, been renamed or gained the focus. */
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
   /** How far a window may land from where it was sent, and in what units. */

@@ -9,6 +9,7 @@ import { type Element, reread } from "../element.ts";
 import { boundsOf } from "../tree/outline.ts";
 import { isInteractive } from "../tree/query.ts";
 import { observe } from "../tree/view.ts";
+import { located } from "./locate.ts";
 
 const POLL_MS = 100;
 /** Two reads of the bounds this far apart must agree before a pointer is aimed. */
@@ -116,7 +117,13 @@ export async function pointerTarget(call: Call, first: Element): Promise<Point> 
   let point: Point | undefined;
   await waitFor(call, first, async (element) => {
     await element.view.fill([element.node], ["bounds"]);
-    if (element.node.bounds?.space === "window") {
+    const unplaced = (): boolean => element.node.bounds?.space === "window";
+    if (unplaced()) {
+      const window = await located(call, element.window);
+      await window.provider.fill(window, [element.node], ["bounds"], call.deadline);
+      // Locating a window has already shown that it stands still and uncovered.
+      point = element.node.states.has("offscreen") ? undefined : aimAt({ ...element, window });
+      if (!unplaced()) return reportOf([check("visible", point !== undefined, "it is not on screen")]);
       throw new DesktopError(
         "ACTION_NOT_SUPPORTED",
         "The window's place on the screen is not known, so no pointer is aimed",

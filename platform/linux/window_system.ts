@@ -43,6 +43,8 @@ export interface WindowSystem {
   focusedId(deadline: Deadline): Promise<string | undefined>;
   idAt(point: Point, deadline: Deadline): Promise<string | undefined>;
   plan(window: LinuxWindow, change: WindowChange, deadline: Deadline): Promise<Plan>;
+  /** As `Windows.locate`. */
+  locate?(window: LinuxWindow, deadline: Deadline): Promise<Pick<Toplevel, "bounds" | "surface">>;
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
   /** Tells a covered window that it can be seen, since browsers stop describing one that cannot. Nothing moves. */
   uncover?(toplevel: Toplevel, deadline: Deadline): Promise<void>;

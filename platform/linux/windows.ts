@@ -76,6 +76,17 @@ export class LinuxWindows implements Windows {
     return planFocusCycle(window, this, this.system.input, deadline);
   }
 
+  async locate(window: WindowInfo, deadline: Deadline): Promise<LinuxWindow> {
+    const place = await this.system.locate?.(window, deadline);
+    if (!place) return window;
+    const { id, kind, title, focused } = window;
+    return {
+      ...window,
+      bounds: place.bounds,
+      toplevel: { id: id.slice("w-".length), kind, title, focused, classes: [], ...place },
+    };
+  }
+
   async watch(listener: () => void, deadline: Deadline): Promise<Disposable> {
     if (await this.system.toplevels(deadline)) return await this.system.watch(listener, deadline);
     const rules = [{ interface: "org.a11y.atspi.Event.Window" }, {

@@ -32,10 +32,12 @@ export const openSystemSurface = defineChange({
         route: plan.takesFocus ? "headed" : "system",
         plan,
         verifyMs: OPEN_MS,
-        verify: async (deadline) =>
-          (window = await shell.find(surface, deadline))
+        async verify(deadline) {
+          window = await shell.find(surface, deadline);
+          return window
             ? { outcome: "verified", details: { verification_scope: "surface_open" } }
-            : { outcome: "contradicted", message: `The ${surface} did not open` },
+            : { outcome: "contradicted", message: `The ${surface} did not open` };
+        },
       });
     }
     if (window) call.engine.service(ShellWindows).surfaces.set(window.id, surface);

@@ -90,7 +90,9 @@ export class GnomeStage implements Disposable {
     const at = centre(opener);
     // The system menu hangs in a layer that has no size of its own.
     const sizes = await this.boundsOf(layers, deadline);
-    const hung = layers.filter((_, index) => sizes[index]?.width === 0).flatMap(({ children }) => children.filter(isShown));
+    const hung = layers.filter((_, index) => sizes[index]?.width === 0).flatMap(({ children }) =>
+      children.filter(isShown)
+    );
     const open = [...sizes, ...await this.boundsOf(hung, deadline)].some((box) =>
       box && box.width < barBox.width && Math.abs(box.y - opener.y - opener.height) <= MENU_GAP &&
       at.x >= box.x && at.x <= box.x + box.width

@@ -47,6 +47,15 @@ export function createWayland(host: Host): WindowSystem {
       return { label: windows.name, deliver: (deadline) => windows.change(toplevel.id, change, deadline) };
     },
 
+    async locate(window, deadline): Promise<Pick<Toplevel, "bounds" | "surface">> {
+      const camera = await (await connect(deadline)).camera(deadline);
+      if (camera?.locate) return camera.locate(window, deadline);
+      throw refusal(
+        "The window's place on the screen cannot be proven, so no pointer is aimed",
+        "window_origin_unknown",
+      );
+    },
+
     watch: async (listener, deadline) =>
       await (await source(deadline))?.watch(listener, deadline) ?? { [Symbol.dispose](): void {} },
     diagnose: (deadline) => diagnose(connect, deadline),

@@ -40,7 +40,7 @@ async function locateWindow(window: LinuxWindow, compositor: Compositor, deadlin
   if (place) return place;
   throw refusal(
     "The window's place on the screen could not be proven: it is covered, moving, blank or has a twin",
-    "window_origin_unknown",
+    "window_not_found_on_screen",
     "Leave out --headed to use the accessibility action, or find the point in: agent-desktop screenshot --screen 0",
   );
 }
