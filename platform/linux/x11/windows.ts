@@ -4,7 +4,18 @@ import type { Plan } from "../../plan.ts";
 import type { WindowChange, WindowInfo } from "../../windows.ts";
 import type { AtomName } from "./bindings/atoms.ts";
 import { ClientMessage, VisibilityUnobscured } from "./bindings/events.ts";
-import { ConfigureWindow, EventMask, None, SendEvent, SetInputFocus, StackMode, WmState } from "./bindings/xproto.ts";
+import type { Box } from "./bindings/wire.ts";
+import {
+  ConfigureWindow,
+  EventMask,
+  Gravity,
+  gravityOf,
+  None,
+  SendEvent,
+  SetInputFocus,
+  StackMode,
+  WmState,
+} from "./bindings/xproto.ts";
 import { serverTime } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { appCaughtUp } from "./ping.ts";
@@ -15,7 +26,6 @@ import { windowListOf } from "./window_list.ts";
 
 /** EWMH: a window manager obeys a pager, whereas it may refuse an app that asks for the focus. */
 const FROM_PAGER = 2;
-const STATIC_GRAVITY = 10;
 const MOVE_RESIZE_FLAGS = { x: 1 << 8, y: 1 << 9, width: 1 << 10, height: 1 << 11 };
 export const MANAGER_REPLY_MS = 1000;
 
@@ -92,13 +102,23 @@ async function changeManaged(
     case "resize": {
       // A maximized window keeps its place and size, and has no shadow to allow for.
       const free = toplevel.maximized ? await unmaximized(x, window, deadline) : toplevel;
-      const box = surfaceFor(free, change);
-      const flags = Object.keys(box).reduce((bits, key) => bits | MOVE_RESIZE_FLAGS[key as keyof typeof box], 0);
-      const head = STATIC_GRAVITY | flags | FROM_PAGER << 12;
-      const { x: left = 0, y: top = 0, width = 0, height = 0 } = box;
-      return tellManager(x, window, "_NET_MOVERESIZE_WINDOW", [head, left, top, width, height]);
+      return moveOrResize(x, window, surfaceFor(free, change));
     }
   }
+}
+
+/** Given any gravity but the window's own, Openbox shifts the window by its frame at the next change. */
+async function moveOrResize(x: Connection, window: number, box: Partial<Box>): Promise<void> {
+  const [hints, frame] = await Promise.all([
+    wordsOf(x, window, "WM_NORMAL_HINTS"),
+    wordsOf(x, window, "_NET_FRAME_EXTENTS"),
+  ]);
+  const gravity = gravityOf(hints) === Gravity.Static ? Gravity.Static : Gravity.NorthWest;
+  const [frameLeft = 0, , frameTop = 0] = gravity === Gravity.Static ? [] : frame;
+  const flags = Object.keys(box).reduce((bits, key) => bits | MOVE_RESIZE_FLAGS[key as keyof Box], 0);
+  const { x: left = 0, y: top = 0, width = 0, height = 0 } = box;
+  const data = [gravity | flags | FROM_PAGER << 12, left - frameLeft, top - frameTop, width, height];
+  await tellManager(x, window, "_NET_MOVERESIZE_WINDOW", data);
 }
 
 function changeUnmanaged(x: Connection, toplevel: XToplevel, change: WindowChange): Promise<void> {
@@ -130,7 +150,7 @@ export async function uncover(x: Connection, window: number): Promise<void> {
 function surfaceFor(
   { bounds, surface }: XToplevel,
   change: Extract<WindowChange, { kind: "move" | "resize" }>,
-): { x?: number; y?: number; width?: number; height?: number } {
+): Partial<Box> {
   return change.kind === "move"
     ? { x: Math.round(change.to.x) + surface.x - bounds.x, y: Math.round(change.to.y) + surface.y - bounds.y }
     : {

@@ -17,6 +17,14 @@ export const ModMask = { Shift: 1, Lock: 2, Control: 4, Button1: 256, AnyButton:
 export const StackMode = { Above: 0, Below: 1 } as const;
 export const WmState = { Normal: 1, Iconic: 3 } as const;
 
+export const Gravity = { NorthWest: 1, Static: 10 } as const;
+
+/** From ICCCM's WM_SIZE_HINTS. */
+export function gravityOf(sizeHints: readonly number[]): number | undefined {
+  const PWinGravity = 1 << 9;
+  return (sizeHints[0] ?? 0) & PWinGravity ? sizeHints[17] : undefined;
+}
+
 const utf8 = new TextEncoder();
 
 /** The bits of a value list, in ascending order as the protocol wants them. */
