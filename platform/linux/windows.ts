@@ -106,7 +106,9 @@ export class LinuxWindows implements Windows {
       ![SHELL_PROCESS, PORTAL_PROCESS].includes(readProcess(app.pid)?.name ?? "");
     return [
       ...apps.map((app) => ({ pid: app.pid, atspiName: app.name || undefined, classes: [], hasWindow: presumed(app) })),
-      ...(windowed ?? []).flatMap(({ pid, classes }) => pid === undefined ? [] : [{ pid, classes, hasWindow: true }]),
+      ...(windowed ?? []).flatMap(({ pid, classes }) =>
+        pid === undefined ? [] : [{ pid, classes: classes.map(plainClass), hasWindow: true }]
+      ),
     ];
   }
 
@@ -219,13 +221,21 @@ export class LinuxWindows implements Windows {
     apps: readonly App[],
     classes: readonly string[],
   ): Pick<AtspiWindow, "appName" | "pid" | "processInstance" | "accessible" | "provider" | "apps"> | undefined {
-    const app = pid === undefined
-      ? { name: classes[0] ?? "unknown", pid: 0, processInstance: "" }
-      : describeApp({ pid, atspiName: apps.find(({ name }) => name)?.name, classes, hasWindow: true });
+    const app = pid === undefined ? { name: classes[0] ?? "unknown", pid: 0, processInstance: "" } : describeApp({
+      pid,
+      atspiName: apps.find(({ name }) => name)?.name,
+      classes: classes.map(plainClass),
+      hasWindow: true,
+    });
     if (!app) return undefined;
     const { name, processInstance } = app;
     return { appName: name, pid: app.pid, processInstance, accessible: apps.length > 0, provider: this.tree, apps };
   }
+}
+
+/** Chromium adds its profile's folder to its class. */
+function plainClass(name: string): string {
+  return name.replace(/ \(.*\)$/, "");
 }
 
 function frameIdPrefix({ busName }: App): string {

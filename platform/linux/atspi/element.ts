@@ -72,6 +72,17 @@ export class Element implements Handle {
     return this.parent?.frame ?? this.object;
   }
 
+  /** Chromium keeps a page alive for the Back button after it has been left, elements and all. */
+  async isInOpenPage(deadline: Deadline): Promise<boolean> {
+    const pages = [this, ...this.ancestors()].filter(({ role }) => role === ROLE.DOCUMENT_WEB);
+    const held = await Promise.all(
+      pages.map(async ({ parent, object }) =>
+        !parent || (await parent.object.children(deadline)).some(({ key }) => key === object.key)
+      ),
+    );
+    return held.every(Boolean);
+  }
+
   /** Nearest first. */
   ancestors(): Element[] {
     const ancestors: Element[] = [];

@@ -216,7 +216,12 @@ export class AtspiTree implements TreeProvider {
       element.live(deadline),
       this.waking.showing(window, element.frame, deadline),
     ]);
-    const [facts, view] = await Promise.all([askFacts(object, deadline), viewAround(element, !showing, deadline)]);
+    const [facts, view, attached] = await Promise.all([
+      askFacts(object, deadline),
+      viewAround(element, !showing, deadline),
+      element.isInOpenPage(deadline),
+    ]);
+    if (!attached) throw elementGone("its page is no longer open");
     if (hasState(facts.states, STATE.DEFUNCT) || facts.role !== element.role) throw elementGone("the app destroyed it");
     if (part?.kind === "row") {
       const root = await readRow(
