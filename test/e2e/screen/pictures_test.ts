@@ -75,7 +75,7 @@ Deno.test("pictures and the overlay", async (t) => {
       await person.undisturbed(() => agent.ok("click", "button:Press", ...app.scope));
       await agent.ok("click", "button:Press", ...app.scope);
       const frame = findColour(await grabScreen(desktop), ACCENT)!;
-      assert.deepEqual([frame.x, frame.width], [box.x - 3, box.width + 6]);
+      assert.deepEqual([frame.y, frame.x + frame.width], [box.y - 3, box.x + box.width + 3]);
     });
     assert.equal(findColour((await cli.ok("screenshot")).data, ACCENT), undefined);
     assert.equal(findColour((await cli.ok("screenshot", ...app.scope)).data, ACCENT), undefined);

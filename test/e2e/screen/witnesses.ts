@@ -43,8 +43,9 @@ export function becomesHeld(desktop: Desktop, expected: string[]): Promise<void>
   return eventually(async () => assert.deepEqual(await held(desktop), expected));
 }
 
+/** xkbcomp leaves out keycodes that have no name, and xmodmap all but the keysyms. */
 export function keymap(desktop: Desktop): Promise<string> {
-  return desktop.output("xkbcomp", "-w", 0, "-xkb", desktop.env.DISPLAY!, "-");
+  return desktop.output("sh", "-c", 'xkbcomp -w 0 -xkb "$DISPLAY" - && xmodmap -pke');
 }
 
 /** Replaces the window manager with one that composites. */
