@@ -1,0 +1,207 @@
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError, elementGone, hasCode } from "../../errors.ts";
+import type { Point } from "../../geometry.ts";
+import { MAX_VALUE_CHARS } from "../../node.ts";
+import * as AX from "../bindings/accessibility.ts";
+import { Owner } from "../bindings/core_foundation.ts";
+import type { Ref } from "../bindings/library.ts";
+import { processStatus } from "../bindings/libproc.ts";
+import { denied, requireGrant } from "../trust.ts";
+import type { Messenger } from "./messenger.ts";
+import { Attributes, decodeValue, Element, encodeValue, type Settable } from "./values.ts";
+
+const { ax } = AX;
+
+/** The longest that one message holds a thread. A read that times out is sent again while the deadline lasts. */
+const MESSAGE_TIMEOUT_MS = 2000;
+/** A timeout of 0 means the default of six seconds, so ours is never that small. */
+const MIN_TIMEOUT_MS = 20;
+/** An action whose handler runs a modal dialog or a menu is not answered until that closes. */
+const ACTION_TIMEOUT_MS = 400;
+/** An app that is still starting refuses messages at once. */
+const RETRY_PAUSE_MS = 50;
+
+const REFUSALS: readonly number[] = [
+  AX.kAXErrorActionUnsupported,
+  AX.kAXErrorAttributeUnsupported,
+  AX.kAXErrorIllegalArgument,
+  AX.kAXErrorNotImplemented,
+];
+
+/** Sends one message and gives its AXError. What it makes or gets goes to `owner`, which outlives an abandoned call. */
+type Message = (owner: Owner) => Promise<number>;
+
+export function unresponsive(pid: number): DesktopError {
+  return new DesktopError("APP_UNRESPONSIVE", `The app (pid ${pid}) does not answer accessibility requests`, {
+    suggestion: "agent-desktop list-windows",
+    details: { pid, process_state: processStatus(pid)?.stopped ? "stopped" : "running" },
+    platformDetail: "kAXErrorCannotComplete",
+  });
+}
+
+/** The accessibility messages of one call, under its deadline. It owns each element that it returns. */
+export class Session extends Owner {
+  constructor(private readonly messenger: Messenger, readonly deadline: Deadline) {
+    super();
+    requireGrant("accessibility");
+  }
+
+  application(pid: number): Element {
+    return new Element(this.own(ax().AXUIElementCreateApplication(pid)));
+  }
+
+  /** An element that stays valid for this session, whatever its owner does meanwhile. */
+  hold(ref: Ref): Element {
+    return new Element(this.retain(ref));
+  }
+
+  /** One round trip, however many names. Strings are cut to `maxStringLength` UTF-16 units. */
+  async get(element: Element, names: readonly string[], maxStringLength = 2 * MAX_VALUE_CHARS): Promise<Attributes> {
+    const values = await this.#copy(
+      element,
+      (out) => ax().AXUIElementCopyMultipleAttributeValues(element.ref, this.messenger.names(names), 0, out),
+      maxStringLength,
+    );
+    const attributes = new Attributes(names, Array.isArray(values) ? values : []);
+    if (attributes.invalid) throw elementGone("destroyed", "kAXErrorInvalidUIElement");
+    return attributes;
+  }
+
+  /** The elements that one attribute points to. */
+  async follow(element: Element, name: string): Promise<Element[]> {
+    return (await this.get(element, [name])).elements(name);
+  }
+
+  async count(element: Element, name: string): Promise<number | undefined> {
+    const count = new BigInt64Array(1);
+    const message: Message = () => ax().AXUIElementGetAttributeValueCount(element.ref, this.messenger.name(name), count);
+    return await this.ask(element, message) ? Number(count[0]) : undefined;
+  }
+
+  /** Part of a long array, which the app then need not build in full. */
+  async slice(element: Element, name: string, start: number, length: number): Promise<Element[]> {
+    if (length <= 0) return [];
+    const values = await this.#copy(
+      element,
+      (out) =>
+        ax().AXUIElementCopyAttributeValues(element.ref, this.messenger.name(name), BigInt(start), BigInt(length), out),
+    );
+    return new Attributes([name], [values]).elements(name);
+  }
+
+  async isSettable(element: Element, name: string): Promise<boolean> {
+    const answer = new Uint8Array(1);
+    await this.ask(element, () => ax().AXUIElementIsAttributeSettable(element.ref, this.messenger.name(name), answer));
+    return answer[0] !== 0;
+  }
+
+  async actions(element: Element): Promise<string[]> {
+    const names = await this.#copy(element, (out) => ax().AXUIElementCopyActionNames(element.ref, out));
+    return [names].flat().filter((name) => typeof name === "string");
+  }
+
+  /** The app's own hit test, which other apps' windows do not affect. */
+  async elementAt(pid: number, { x, y }: Point): Promise<Element | undefined> {
+    const app = this.application(pid);
+    const hit = await this.#copy(app, (out) => ax().AXUIElementCopyElementAtPosition(app.ref, x, y, out));
+    return hit instanceof Element ? hit : undefined;
+  }
+
+  /** The window server's number for a window element, where the private call for it exists. */
+  async windowNumber(element: Element): Promise<number | undefined> {
+    const [getWindow, number] = [ax()._AXUIElementGetWindow, new Uint32Array(1)];
+    if (getWindow) await this.ask(element, () => getWindow(element.ref, number));
+    return number[0] || undefined;
+  }
+
+  set(element: Element, name: string, value: Settable): Promise<void> {
+    return this.#change(
+      element,
+      `set ${name}`,
+      (owner) => ax().AXUIElementSetAttributeValue(element.ref, this.messenger.name(name), encodeValue(owner, value)),
+    );
+  }
+
+  perform(element: Element, action: string): Promise<void> {
+    return this.#change(element, action, (owner) => ax().AXUIElementPerformAction(element.ref, owner.string(action)));
+  }
+
+  /** Sends a message that is safe to repeat. False when the app answers that it has no such thing. */
+  async ask(element: Element, message: Message): Promise<boolean> {
+    for (;;) {
+      const status = await this.#send(element, MESSAGE_TIMEOUT_MS, message);
+      if (status !== AX.kAXErrorCannotComplete) return status === AX.kAXErrorSuccess;
+      if (!processStatus(element.pid)) throw elementGone("its app has quit").with({ details: EXITED });
+      await this.deadline.sleep(RETRY_PAUSE_MS);
+      if (this.deadline.expired) throw this.#outOfTime(element.pid);
+    }
+  }
+
+  async #copy(element: Element, call: (out: BufferSource) => Promise<number>, maxLength?: number): Promise<unknown> {
+    let value: unknown;
+    await this.ask(element, async (owner) => {
+      const out = new BigUint64Array(1);
+      const status = await call(out);
+      if (status === AX.kAXErrorSuccess) value = decodeValue(this, owner.own(out[0]!), maxLength);
+      return status;
+    });
+    return value;
+  }
+
+  /** Sends a change, once. */
+  async #change(element: Element, what: string, message: Message): Promise<void> {
+    let sentAt: number | undefined;
+    const status = await this.#send(element, ACTION_TIMEOUT_MS, (owner) => {
+      sentAt = performance.now();
+      return message(owner);
+    }).catch((thrown) => {
+      throw sentAt === undefined ? DesktopError.from(thrown).with({ delivery: "not_delivered" }) : thrown;
+    });
+    if (status === AX.kAXErrorSuccess) return;
+    if (status === AX.kAXErrorCannotComplete) {
+      // An app that quits in its handler never answers.
+      if (!processStatus(element.pid)) return;
+      // Messages are taken in order, so once a later one is answered, this one has been taken.
+      if (performance.now() - sentAt! >= ACTION_TIMEOUT_MS / 2) {
+        return void await this.get(this.application(element.pid), ["AXRole"]).catch((thrown) => {
+          if (!hasCode(thrown, "STALE_REF")) throw thrown;
+        });
+      }
+    }
+    throw new DesktopError("ACTION_FAILED", `The app rejected ${what.split("\n")[0]}`, {
+      platformDetail: `AXError ${status}`,
+      delivery: REFUSALS.includes(status) ? "not_delivered" : "delivery_uncertain",
+    });
+  }
+
+  async #send(element: Element, timeoutMs: number, message: Message): Promise<number> {
+    if (this.disposed || this.messenger.closed) throw this.deadline.error("asking the app");
+    const { pid } = element;
+    const owner = new Owner();
+    owner.retain(element.ref);
+    const sent = this.messenger.enqueue(pid, async () => {
+      using _owner = owner;
+      if (this.disposed || this.deadline.expired) throw this.deadline.error("asking the app");
+      const timeout = Math.max(MIN_TIMEOUT_MS, Math.min(timeoutMs, this.deadline.remainingMs));
+      ax().AXUIElementSetMessagingTimeout(element.ref, timeout / 1000);
+      return await message(owner);
+    });
+    const status = await this.deadline.race(sent, "asking the app").catch((thrown) => {
+      throw hasCode(thrown, "TIMEOUT") ? this.#outOfTime(pid) : thrown;
+    });
+    if (status === AX.kAXErrorAPIDisabled) throw denied("accessibility");
+    if (status === AX.kAXErrorInvalidUIElement) throw elementGone("destroyed", "kAXErrorInvalidUIElement");
+    if (status !== AX.kAXErrorCannotComplete) this.#answeredAt = performance.now();
+    return status;
+  }
+
+  #answeredAt: number | undefined;
+
+  /** An app that was still answering is slow, not frozen. */
+  #outOfTime(pid: number): DesktopError {
+    const silent = this.#answeredAt === undefined || performance.now() - this.#answeredAt > ACTION_TIMEOUT_MS;
+    return silent && !this.deadline.signal?.aborted ? unresponsive(pid) : this.deadline.error("asking the app");
+  }
+}
+
+const EXITED = { process_state: "exited" };
