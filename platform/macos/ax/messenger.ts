@@ -11,6 +11,7 @@ interface Lane {
 
 /** What all accessibility messages share: a queue for each app, and the strings that name attributes. */
 export class Messenger {
+  closed = false;
   readonly #lanes = new Map<number, Lane>();
   readonly #inFlight = new Set<Promise<unknown>>();
   readonly #constants = new Owner();
@@ -27,10 +28,6 @@ export class Messenger {
     const key = names.join();
     if (!this.#nameLists.has(key)) this.#nameLists.set(key, this.#constants.array(names.map((it) => this.name(it))));
     return this.#nameLists.get(key)!;
-  }
-
-  get closed(): boolean {
-    return this.#constants.disposed;
   }
 
   /** Runs `message` when the app has room for one more. */
@@ -58,6 +55,7 @@ export class Messenger {
 
   /** Other threads use the names until their messages end, which each does within its timeout. */
   async close(): Promise<void> {
+    this.closed = true;
     while (this.#inFlight.size > 0) await Promise.allSettled(this.#inFlight);
     this.#constants[Symbol.dispose]();
   }

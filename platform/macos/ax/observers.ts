@@ -55,7 +55,11 @@ export class Observers {
     if (ax().AXObserverCreate(pid, this.#callback.pointer, out) !== kAXErrorSuccess) return undefined;
     const owner = new Owner();
     const ref = owner.own(out[0]!);
-    cf().CFRunLoopAddSource(cf().CFRunLoopGetCurrent(), ax().AXObserverGetRunLoopSource(ref), cf().kCFRunLoopDefaultMode);
+    cf().CFRunLoopAddSource(
+      cf().CFRunLoopGetCurrent(),
+      ax().AXObserverGetRunLoopSource(ref),
+      cf().kCFRunLoopDefaultMode,
+    );
     const subscribed = this.#subscribe(session, pid, ref).catch(() => {});
     const observer = { ref, owner, subscribed, listeners: new Set<() => void>(), notified: false, idleSince: Infinity };
     this.#observers.set(key, observer);

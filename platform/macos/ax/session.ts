@@ -1,5 +1,5 @@
 import type { Deadline } from "../../deadline.ts";
-import { DesktopError, elementGone, hasCode } from "../../errors.ts";
+import { DesktopError, elementGone, hasCode, ignoring } from "../../errors.ts";
 import type { Point } from "../../geometry.ts";
 import { MAX_VALUE_CHARS } from "../../node.ts";
 import * as AX from "../bindings/accessibility.ts";
@@ -21,7 +21,10 @@ const ACTION_TIMEOUT_MS = 400;
 /** An app that is still starting refuses messages at once. */
 const RETRY_PAUSE_MS = 50;
 
+/** Answers that say that nothing was done. */
 const REFUSALS: readonly number[] = [
+  AX.kAXErrorAPIDisabled,
+  AX.kAXErrorInvalidUIElement,
   AX.kAXErrorActionUnsupported,
   AX.kAXErrorAttributeUnsupported,
   AX.kAXErrorIllegalArgument,
@@ -41,6 +44,10 @@ export function unresponsive(pid: number): DesktopError {
 
 /** The accessibility messages of one call, under its deadline. It owns each element that it returns. */
 export class Session extends Owner {
+  /** A change may have reached an app. */
+  changed = false;
+  #answeredAt: number | undefined;
+
   constructor(private readonly messenger: Messenger, readonly deadline: Deadline) {
     super();
     requireGrant("accessibility");
@@ -74,7 +81,8 @@ export class Session extends Owner {
 
   async count(element: Element, name: string): Promise<number | undefined> {
     const count = new BigInt64Array(1);
-    const message: Message = () => ax().AXUIElementGetAttributeValueCount(element.ref, this.messenger.name(name), count);
+    const message: Message = () =>
+      ax().AXUIElementGetAttributeValueCount(element.ref, this.messenger.name(name), count);
     return await this.ask(element, message) ? Number(count[0]) : undefined;
   }
 
@@ -131,7 +139,9 @@ export class Session extends Owner {
     for (;;) {
       const status = await this.#send(element, MESSAGE_TIMEOUT_MS, message);
       if (status !== AX.kAXErrorCannotComplete) return status === AX.kAXErrorSuccess;
-      if (!processStatus(element.pid)) throw elementGone("its app has quit").with({ details: EXITED });
+      if (!processStatus(element.pid)) {
+        throw elementGone("its app has quit").with({ details: { process_state: "exited" } });
+      }
       await this.deadline.sleep(RETRY_PAUSE_MS);
       if (this.deadline.expired) throw this.#outOfTime(element.pid);
     }
@@ -150,27 +160,25 @@ export class Session extends Owner {
 
   /** Sends a change, once. */
   async #change(element: Element, what: string, message: Message): Promise<void> {
-    let sentAt: number | undefined;
-    const status = await this.#send(element, ACTION_TIMEOUT_MS, (owner) => {
-      sentAt = performance.now();
-      return message(owner);
-    }).catch((thrown) => {
-      throw sentAt === undefined ? DesktopError.from(thrown).with({ delivery: "not_delivered" }) : thrown;
+    const changedBefore = this.changed;
+    let sentAt = Infinity;
+    const status = await this.#send(element, ACTION_TIMEOUT_MS, async (owner) => {
+      [this.changed, sentAt] = [true, performance.now()];
+      const answer = await message(owner);
+      if (REFUSALS.includes(answer)) this.changed = changedBefore;
+      return answer;
     });
     if (status === AX.kAXErrorSuccess) return;
     if (status === AX.kAXErrorCannotComplete) {
       // An app that quits in its handler never answers.
       if (!processStatus(element.pid)) return;
       // Messages are taken in order, so once a later one is answered, this one has been taken.
-      if (performance.now() - sentAt! >= ACTION_TIMEOUT_MS / 2) {
-        return void await this.get(this.application(element.pid), ["AXRole"]).catch((thrown) => {
-          if (!hasCode(thrown, "STALE_REF")) throw thrown;
-        });
+      if (performance.now() - sentAt >= ACTION_TIMEOUT_MS / 2) {
+        return void await this.get(this.application(element.pid), ["AXRole"]).catch(ignoring("STALE_REF"));
       }
     }
     throw new DesktopError("ACTION_FAILED", `The app rejected ${what.split("\n")[0]}`, {
       platformDetail: `AXError ${status}`,
-      delivery: REFUSALS.includes(status) ? "not_delivered" : "delivery_uncertain",
     });
   }
 
@@ -195,13 +203,9 @@ export class Session extends Owner {
     return status;
   }
 
-  #answeredAt: number | undefined;
-
   /** An app that was still answering is slow, not frozen. */
   #outOfTime(pid: number): DesktopError {
     const silent = this.#answeredAt === undefined || performance.now() - this.#answeredAt > ACTION_TIMEOUT_MS;
     return silent && !this.deadline.signal?.aborted ? unresponsive(pid) : this.deadline.error("asking the app");
   }
 }
-
-const EXITED = { process_state: "exited" };
