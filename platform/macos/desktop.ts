@@ -1,5 +1,5 @@
 import type { Deadline } from "../deadline.ts";
-import { DesktopError, hasCode } from "../errors.ts";
+import { DesktopError } from "../errors.ts";
 import type { Plan } from "../plan.ts";
 import type { WindowInfo } from "../windows.ts";
 import { Messenger } from "./ax/messenger.ts";
@@ -47,7 +47,7 @@ export class Desktop {
             const error = DesktopError.from(thrown);
             if (!session.changed) throw error.with({ delivery: "not_delivered" });
             // A refusal of a later step does not take back the earlier ones.
-            throw hasCode(error, "ELEMENT_NOT_FOUND") ? error : error.with({ delivery: "delivery_uncertain" });
+            throw error.code === "ELEMENT_NOT_FOUND" ? error : error.with({ delivery: "delivery_uncertain" });
           }
         }),
     };
