@@ -1,0 +1,91 @@
+/** Windows' names for kinds of element, as ours. */
+import type { Role } from "../roles.ts";
+import * as win from "./bindings/constants.ts";
+
+export const CONTROL_TYPES = new Map<number, Role>([
+  [win.UIA_AppBarControlTypeId, "toolbar"],
+  [win.UIA_ButtonControlTypeId, "button"],
+  [win.UIA_CalendarControlTypeId, "datefield"],
+  [win.UIA_CheckBoxControlTypeId, "checkbox"],
+  [win.UIA_ComboBoxControlTypeId, "combobox"],
+  [win.UIA_CustomControlTypeId, "group"],
+  [win.UIA_DataGridControlTypeId, "table"],
+  [win.UIA_DataItemControlTypeId, "row"],
+  [win.UIA_DocumentControlTypeId, "document"],
+  [win.UIA_EditControlTypeId, "textfield"],
+  [win.UIA_GroupControlTypeId, "group"],
+  [win.UIA_HeaderControlTypeId, "row"],
+  [win.UIA_HeaderItemControlTypeId, "cell"],
+  [win.UIA_HyperlinkControlTypeId, "link"],
+  [win.UIA_ImageControlTypeId, "image"],
+  [win.UIA_ListControlTypeId, "list"],
+  [win.UIA_ListItemControlTypeId, "option"],
+  [win.UIA_MenuBarControlTypeId, "menu"],
+  [win.UIA_MenuControlTypeId, "menu"],
+  [win.UIA_MenuItemControlTypeId, "menuitem"],
+  [win.UIA_PaneControlTypeId, "group"],
+  [win.UIA_ProgressBarControlTypeId, "progressbar"],
+  [win.UIA_RadioButtonControlTypeId, "radiobutton"],
+  [win.UIA_ScrollBarControlTypeId, "scrollbar"],
+  [win.UIA_SemanticZoomControlTypeId, "group"],
+  [win.UIA_SeparatorControlTypeId, "separator"],
+  [win.UIA_SliderControlTypeId, "slider"],
+  [win.UIA_SpinnerControlTypeId, "incrementor"],
+  [win.UIA_SplitButtonControlTypeId, "menubutton"],
+  [win.UIA_StatusBarControlTypeId, "status"],
+  [win.UIA_TabControlTypeId, "tablist"],
+  [win.UIA_TabItemControlTypeId, "tab"],
+  [win.UIA_TableControlTypeId, "table"],
+  [win.UIA_TextControlTypeId, "statictext"],
+  [win.UIA_ThumbControlTypeId, "handle"],
+  [win.UIA_TitleBarControlTypeId, "toolbar"],
+  [win.UIA_ToolBarControlTypeId, "toolbar"],
+  [win.UIA_ToolTipControlTypeId, "tooltip"],
+  [win.UIA_TreeControlTypeId, "outline"],
+  [win.UIA_TreeItemControlTypeId, "treeitem"],
+  [win.UIA_WindowControlTypeId, "window"],
+]);
+
+export const MSAA_ROLES = new Map<number, Role>([
+  [win.ROLE_SYSTEM_ALERT, "alert"],
+  [win.ROLE_SYSTEM_CELL, "cell"],
+  [win.ROLE_SYSTEM_CHECKBUTTON, "checkbox"],
+  [win.ROLE_SYSTEM_COMBOBOX, "combobox"],
+  [win.ROLE_SYSTEM_DIALOG, "dialog"],
+  [win.ROLE_SYSTEM_DOCUMENT, "document"],
+  [win.ROLE_SYSTEM_GRAPHIC, "image"],
+  [win.ROLE_SYSTEM_LINK, "link"],
+  [win.ROLE_SYSTEM_LIST, "list"],
+  [win.ROLE_SYSTEM_LISTITEM, "option"],
+  [win.ROLE_SYSTEM_MENUITEM, "menuitem"],
+  [win.ROLE_SYSTEM_OUTLINE, "outline"],
+  [win.ROLE_SYSTEM_OUTLINEITEM, "treeitem"],
+  [win.ROLE_SYSTEM_PAGETAB, "tab"],
+  [win.ROLE_SYSTEM_PAGETABLIST, "tablist"],
+  [win.ROLE_SYSTEM_PROGRESSBAR, "progressbar"],
+  [win.ROLE_SYSTEM_PUSHBUTTON, "button"],
+  [win.ROLE_SYSTEM_RADIOBUTTON, "radiobutton"],
+  [win.ROLE_SYSTEM_ROW, "row"],
+  [win.ROLE_SYSTEM_SLIDER, "slider"],
+  [win.ROLE_SYSTEM_STATICTEXT, "statictext"],
+  [win.ROLE_SYSTEM_STATUSBAR, "status"],
+  [win.ROLE_SYSTEM_TABLE, "table"],
+  [win.ROLE_SYSTEM_TEXT, "textfield"],
+  [win.ROLE_SYSTEM_TOOLBAR, "toolbar"],
+]);
+
+/** ARIA roles that say more than the control type that browsers give them. */
+// deno-fmt-ignore
+const SAME_IN_ARIA: Role[] = [
+  "alert", "alertdialog", "article", "banner", "cell", "complementary", "contentinfo", "dialog", "form", "grid",
+  "heading", "listbox", "log", "main", "navigation", "note", "radiogroup", "region", "row", "search", "status", "switch",
+  "tabpanel", "timer",
+];
+
+export const ARIA_ROLES = new Map<string, Role>([
+  ...SAME_IN_ARIA.map((role) => [role, role] as const),
+  ["gridcell", "cell"],
+  ["columnheader", "cell"],
+  ["rowheader", "cell"],
+  ["listitem", "group"],
+]);
