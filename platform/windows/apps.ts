@@ -36,7 +36,8 @@ function describeApp(pid: number, windows: readonly Hwnd[]): AppInfo {
 
 function isNeededByDesktop({ pid, name }: AppInfo): boolean {
   using process = openProcess(pid);
-  const critical = process !== undefined && readOut((out) => kernel32().IsProcessCritical(process.handle, out)) !== 0n;
+  const critical = process !== undefined &&
+    readOut((out) => kernel32().IsProcessCritical?.(process.handle, out)) !== 0n;
   return critical || pid === Deno.pid || pid === pidOf(user32().GetShellWindow()) || DESKTOP_PROCESSES.test(name);
 }
 

@@ -5,7 +5,7 @@ import * as win from "./bindings/constants.ts";
 import { kernel32, ntdll } from "./bindings/libraries.ts";
 import { addressOf, allocate, readOut, wide } from "./bindings/memory.ts";
 import { IO_STATUS_BLOCK, SECURITY_ATTRIBUTES } from "./bindings/structs.ts";
-import { userOnlyDescriptor } from "./security.ts";
+import { isSameUser, userOnlyDescriptor } from "./security.ts";
 
 export interface Channel {
   read(buffer: Uint8Array): Promise<number | null>;
@@ -27,6 +27,8 @@ interface Outcome {
 const CHUNK_BYTES = 64 * 1024;
 /** Instances that wait for a client. With none free, a client is told that the pipe is busy. */
 const BACKLOG = 8;
+const BUSY_ATTEMPTS = 50;
+const BUSY_MS = 10_000;
 const INVALID_HANDLE = BigInt.asUintN(64, win.INVALID_HANDLE_VALUE);
 
 /** Waits for every pipe's transfers on one thread, since the runtime has only a few to lend. */
@@ -70,23 +72,13 @@ class CompletionPort {
 
 let sharedPort: CompletionPort | undefined;
 
-class PipeInstance implements Channel {
+class PipeEnd implements Channel {
   readonly #port = sharedPort ??= new CompletionPort();
   #handle: bigint;
 
-  constructor(path: string, first: boolean) {
-    using descriptor = userOnlyDescriptor("pipe");
-    const security = SECURITY_ATTRIBUTES.create({
-      nLength: SECURITY_ATTRIBUTES.size,
-      lpSecurityDescriptor: descriptor.handle,
-    });
-    const access = win.PIPE_ACCESS_DUPLEX | win.FILE_FLAG_OVERLAPPED | (first ? win.FILE_FLAG_FIRST_PIPE_INSTANCE : 0);
-    const [mode, limit] = [win.PIPE_REJECT_REMOTE_CLIENTS, win.PIPE_UNLIMITED_INSTANCES];
-    this.#handle = kernel32().CreateNamedPipeW(wide(path), access, mode, limit, CHUNK_BYTES, CHUNK_BYTES, 0, security);
-    if (this.#handle === INVALID_HANDLE) {
-      throw new DesktopError("INTERNAL", `Could not listen on ${path}: the name is taken or not allowed`);
-    }
-    this.#port.add(this.#handle);
+  constructor(handle: bigint) {
+    this.#handle = handle;
+    this.#port.add(handle);
   }
 
   /** Resolves when a client has come, or has come and gone, or this end is closed. */
@@ -132,17 +124,50 @@ class PipeInstance implements Channel {
   }
 }
 
+function createInstance(path: string, first: boolean): PipeEnd {
+  using descriptor = userOnlyDescriptor("pipe");
+  const security = SECURITY_ATTRIBUTES.create({
+    nLength: SECURITY_ATTRIBUTES.size,
+    lpSecurityDescriptor: descriptor.handle,
+  });
+  const access = win.PIPE_ACCESS_DUPLEX | win.FILE_FLAG_OVERLAPPED | (first ? win.FILE_FLAG_FIRST_PIPE_INSTANCE : 0);
+  const [mode, limit] = [win.PIPE_REJECT_REMOTE_CLIENTS, win.PIPE_UNLIMITED_INSTANCES];
+  const handle = kernel32().CreateNamedPipeW(wide(path), access, mode, limit, CHUNK_BYTES, CHUNK_BYTES, 0, security);
+  if (handle !== INVALID_HANDLE) return new PipeEnd(handle);
+  throw new DesktopError("INTERNAL", `Could not listen on ${path}: the name is taken or not allowed`);
+}
+
+/** Undefined if nobody listens, or another user does: anyone may take a pipe's name while it is free. */
+export async function connectPipe(name: string): Promise<Channel | undefined> {
+  const access = (win.GENERIC_READ | win.GENERIC_WRITE) >>> 0;
+  // Whoever listens may learn who we are, and may not act as us.
+  const flags = win.FILE_FLAG_OVERLAPPED | win.SECURITY_SQOS_PRESENT | win.SECURITY_IDENTIFICATION;
+  for (let attempt = 0; attempt < BUSY_ATTEMPTS; attempt++) {
+    const handle = kernel32().CreateFileW(wide(name), access, 0, null, win.OPEN_EXISTING, flags, 0n);
+    if (handle !== INVALID_HANDLE) {
+      if (isSameUser(Number(readOut((out) => kernel32().GetNamedPipeServerProcessId(handle, out))))) {
+        return new PipeEnd(handle);
+      }
+      kernel32().CloseHandle(handle);
+      break;
+    }
+    // It fails at once when there is no such pipe, and waits while every instance is taken.
+    if (!await kernel32().WaitNamedPipeW(wide(name), BUSY_MS)) break;
+  }
+  return undefined;
+}
+
 /** `name` is the whole path, `\\.\pipe\…`. Rejects when anyone else already listens there. */
 // deno-lint-ignore require-await
 export async function listenPipe(name: string): Promise<PipeListener> {
-  const waiting = new Set<PipeInstance>();
-  const arrivals = new TransformStream<PipeInstance, PipeInstance>();
+  const waiting = new Set<PipeEnd>();
+  const arrivals = new TransformStream<PipeEnd, PipeEnd>();
   const [writer, reader] = [arrivals.writable.getWriter(), arrivals.readable.getReader()];
   let closed = false;
 
   const replenish = (first = false): void => {
     while (!closed && waiting.size < BACKLOG) {
-      const instance = new PipeInstance(name, first && waiting.size === 0);
+      const instance = createInstance(name, first && waiting.size === 0);
       waiting.add(instance);
       instance.connected().then(() => closed ? undefined : writer.write(instance)).catch(() => instance.close());
     }

@@ -35,7 +35,7 @@ export function processInfo(pid: number): ProcessInfo {
   if (!process) return { pid, instance: "0", executable: "", name: `process ${pid}`, modelId: undefined };
   const { QueryFullProcessImageNameW, GetApplicationUserModelId } = kernel32();
   const executable = readWide(1024, (out, size) => QueryFullProcessImageNameW(process.handle, 0, out, dword(size)));
-  const modelId = readWide(win.MAX_PATH, (out, size) => GetApplicationUserModelId(process.handle, dword(size), out));
+  const modelId = readWide(win.MAX_PATH, (out, size) => GetApplicationUserModelId?.(process.handle, dword(size), out));
   const instance = creationTime(process.handle).toString(36);
   return { pid, instance, executable, name: programName(executable), modelId: modelId || undefined };
 }

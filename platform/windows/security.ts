@@ -27,6 +27,11 @@ function tokenSid(pid: number, kind: number): string | undefined {
   return text && wideAt(text.handle);
 }
 
+export function isSameUser(pid: number): boolean {
+  const user = tokenSid(pid, win.TokenUser);
+  return user !== undefined && user === tokenSid(Deno.pid, win.TokenUser);
+}
+
 /** Undefined when the token may not be read, as with another user's process. */
 export function integrityLevel(pid: number): number | undefined {
   const sid = tokenSid(pid, win.TokenIntegrityLevel);

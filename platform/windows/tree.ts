@@ -19,7 +19,7 @@ import { watchEvents } from "./message_loop.ts";
 import { requireAnswer, send, unresponsive } from "./messages.ts";
 import { quirksOf } from "./quirks.ts";
 import { Client } from "./uia/client.ts";
-import { Traversal, UiaElement } from "./uia/elements.ts";
+import { readWindow, Traversal, UiaElement } from "./uia/elements.ts";
 import { isUnsupported, translate } from "./uia/errors.ts";
 import { readGrid } from "./uia/tables.ts";
 import { leadingText } from "./uia/text.ts";
@@ -223,12 +223,7 @@ export class WindowsTree implements TreeProvider {
   }
 
   async #readRoot(window: WindowInfo, { root }: ReadOptions, reading: Reading): Promise<UiNode> {
-    const client = await this.connect();
-    const node = root
-      ? await this.#table.native(root).read(reading)
-      : await new Traversal(client, reading).from((request) =>
-        client.automation.object(IUIAutomationElement, "ElementFromHandleBuildCache", reading.hwnd, request)
-      );
+    const node = await (root ? this.#table.native(root).read(reading) : readWindow(await this.connect(), reading));
     const element = this.#table.native(node.handle);
     if (!(element instanceof UiaElement) || element.hwnd !== reading.hwnd) return node;
     if (window.kind === "dialog" || window.kind === "window" && node.role !== "dialog") node.role = window.kind;

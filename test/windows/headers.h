@@ -12,6 +12,7 @@
 #include <sddl.h>
 #include <shellscalingapi.h>
 #include <shlobj.h>
+#include <shlguid.h>
 #include <shlwapi.h>
 #include <uiautomation.h>
 #include <winternl.h>

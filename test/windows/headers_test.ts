@@ -43,7 +43,11 @@ function holds(name, condition) {
 
 function isGuid(name, text) {
   const bytes = guid(text);
-  const fields = [`Data1 == ${bytes.readUInt32LE(0)}u`, `Data2 == ${bytes.readUInt16LE(4)}`, `Data3 == ${bytes.readUInt16LE(6)}`];
+  const fields = [
+    `Data1 == ${bytes.readUInt32LE(0)}u`,
+    `Data2 == ${bytes.readUInt16LE(4)}`,
+    `Data3 == ${bytes.readUInt16LE(6)}`,
+  ];
   const tail = [...bytes.subarray(8)].map((byte, index) => `Data4[${index}] == ${byte}`);
   return holds(name, [...fields, ...tail].map((field) => `${name}.${field}`).join(" && "));
 }
@@ -51,7 +55,9 @@ function isGuid(name, text) {
 function isType(declared, ours) {
   if (ours === "void") return `__builtin_types_compatible_p(${declared}, void)`;
   const isReal = `__builtin_classify_type(*(__typeof__(${declared}) *)0) == ${REAL_TYPE_CLASS}`;
-  return `sizeof(${declared}) == ${ours.struct ? ours.struct.length * 8 : SIZES[ours]} && (${isReal}) == ${Number(ours === "f64")}`;
+  return `sizeof(${declared}) == ${ours.struct ? ours.struct.length * 8 : SIZES[ours]} && (${isReal}) == ${
+    Number(ours === "f64")
+  }`;
 }
 
 const methods = Object.entries(interfaces).flatMap(([type, { methods }]) =>
@@ -59,21 +65,33 @@ const methods = Object.entries(interfaces).flatMap(([type, { methods }]) =>
 );
 
 Deno.test("a wrong number, slot or GUID is caught", async () => {
-  const wrong = [holds("", "WM_CLOSE == 17"), holds("", "offsetof(IUnknownVtbl, Release) == 8"), isGuid("IID_IUnknown", guids.CLSID_ShellLink)];
+  const wrong = [
+    holds("", "WM_CLOSE == 17"),
+    holds("", "offsetof(IUnknownVtbl, Release) == 8"),
+    isGuid("IID_IUnknown", guids.CLSID_ShellLink),
+  ];
   await assert.rejects(compileLines(wrong), ({ message }) => message.match(/error: call to/g).length === wrong.length);
 });
 
 Deno.test("constants, GUIDs, vtable slots and struct layouts agree with the headers", async () => {
   const numbers = Object.entries(constants).filter(([name]) => !UNDECLARED.has(name));
   const lines = [
-    ...numbers.map(([name, value]) => holds(name, typeof value === "bigint" ? `(INT_PTR)${name} == ${value}ll` : `(unsigned)(${name}) == ${value >>> 0}u`)),
+    ...numbers.map(([name, value]) =>
+      holds(
+        name,
+        typeof value === "bigint" ? `(INT_PTR)${name} == ${value}ll` : `(unsigned)(${name}) == ${value >>> 0}u`,
+      )
+    ),
     ...Object.entries(guids).map(([name, text]) => isGuid(name, text)),
     ...Object.entries(interfaces).map(([name, { iid }]) => isGuid(`IID_${name}`, iid)),
     ...methods.map(({ type, name, slot }) => holds(name, `offsetof(${type}Vtbl, ${name}) == ${slot * 8}`)),
     ...Object.entries(structs).flatMap(([name, { size, fields }]) => [
       holds(name, `sizeof(${name}) == ${size}`),
       ...Object.entries(fields).map(([field, [offset, type]]) =>
-        holds(name, `offsetof(${name}, ${field}) == ${offset} && sizeof(((${name} *)0)->${field}) == ${SIZES[type] ?? type}`)
+        holds(
+          name,
+          `offsetof(${name}, ${field}) == ${offset} && sizeof(((${name} *)0)->${field}) == ${SIZES[type] ?? type}`,
+        )
       ),
     ]),
   ];
@@ -83,15 +101,27 @@ Deno.test("constants, GUIDs, vtable slots and struct layouts agree with the head
 
 Deno.test("every function and method takes and returns what the headers say", async () => {
   const calls = [
-    ...Object.values(libraries).flatMap(({ signatures = {} }) => Object.entries(signatures)).map(([name, signature]) => ({ name, of: name, ...signature })),
-    ...methods.map(({ type, name, parameters }) => ({ name, of: `*((${type}Vtbl *)0)->${name}`, parameters: ["usize", ...parameters], result: "i32" })),
+    ...Object.values(libraries).flatMap(({ signatures = {} }) => Object.entries(signatures)).map((
+      [name, signature],
+    ) => ({ name, of: name, ...signature })),
+    ...methods.map(({ type, name, parameters }) => ({
+      name,
+      of: `*((${type}Vtbl *)0)->${name}`,
+      parameters: ["usize", ...parameters],
+      result: "i32",
+    })),
   ];
-  const prototypes = await compileLines(calls.map(({ name, of }, index) => [name, `extern __typeof__(${of}) ours${index};`]));
+  const prototypes = await compileLines(
+    calls.map(({ name, of }, index) => [name, `extern __typeof__(${of}) ours${index};`]),
+  );
   await compileLines(calls.flatMap(({ name, parameters, result }, index) => {
     const [, returned, list] = new RegExp(`extern (.*?) ?ours${index} \\((.*)\\);`).exec(prototypes);
-    const declared = list === "void" ? [] : list.split(", ");
+    const declared = list === "void" || list === "/* ??? */" ? [] : list.split(", ");
     assert.equal(declared.length, parameters.length, `${name}(${list})`);
-    return [holds(name, `/* ${name} */ ${isType(returned, result)}`), ...declared.map((type, at) => holds(name, `/* ${name} */ ${isType(type, parameters[at])}`))];
+    return [
+      holds(name, `/* ${name} */ ${isType(returned, result)}`),
+      ...declared.map((type, at) => holds(name, `/* ${name} */ ${isType(type, parameters[at])}`)),
+    ];
   }));
   console.log(`${calls.length} signatures checked`);
 });

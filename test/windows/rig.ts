@@ -25,7 +25,14 @@ export class Session implements AsyncDisposable {
   readonly folder = Deno.makeTempDirSync({ dir: WORK });
   readonly env = { AGENT_DESKTOP_HOME: windowsPath(join(this.folder, "state")) };
   readonly cli = new Cli({
-    executable: [...DENO, "run", "--allow-all", "--quiet", "--no-config", windowsPath(join(REPOSITORY, "dist", "cli.js"))],
+    executable: [
+      ...DENO,
+      "run",
+      "--allow-all",
+      "--quiet",
+      "--no-config",
+      windowsPath(join(REPOSITORY, "dist", "cli.js")),
+    ],
     flags: [],
     env: { ...Deno.env.toObject(), ...this.env },
     cwd: this.folder,
@@ -51,6 +58,8 @@ export class Session implements AsyncDisposable {
 }
 
 export async function compile(...args: string[]): Promise<void> {
-  const { exit, stderr } = await new Program([UNDER_WINE ? "x86_64-w64-mingw32-gcc" : "gcc", ...args], { env: Deno.env.toObject() }).finish();
+  const { exit, stderr } = await new Program([UNDER_WINE ? "x86_64-w64-mingw32-gcc" : "gcc", ...args], {
+    env: Deno.env.toObject(),
+  }).finish();
   assert.equal(exit, 0, stderr);
 }

@@ -19,7 +19,11 @@ async function runSuite(): Promise<number> {
     return (await command.spawn().status).code;
   };
   const here = import.meta.dirname!;
-  const files = Deno.args.length > 0 ? Deno.args : native ? ["conformance_test.ts"] : globSync("*_test.ts", { cwd: here });
+  const files = Deno.args.length > 0
+    ? Deno.args
+    : native
+    ? ["conformance_test.ts"]
+    : globSync("*_test.ts", { cwd: here });
   return await deno("run", "-A", join(here, "build.ts")) ||
     await deno("test", "-A", "--no-check", ...files.map((file) => join(here, file)));
 }

@@ -16,7 +16,7 @@ function defineRemote<const M extends Interface["methods"]>(iid: string, methods
 export const IUnknown = define("00000000-0000-0000-c000-000000000046", { QueryInterface: [0, BUF, BUF], Release: [2] });
 
 export const IUIAutomation2 = define("34723aff-0c9d-49d0-9896-7ab52df8cd8a", {
-  ElementFromHandleBuildCache: [10, PTR, PTR, BUF],
+  ElementFromHandle: [6, PTR, BUF],
   ElementFromPointBuildCache: [11, PTR, PTR, BUF],
   CreateCacheRequest: [20, BUF],
   CreateTrueCondition: [21, BUF],

@@ -20,6 +20,11 @@ function waits<const R extends Deno.NativeResultType, const P extends Deno.Nativ
   return { result, parameters, nonblocking: true };
 }
 
+/** Wine lacks it. */
+function optional<const S>(signature: S): S & { optional: true } {
+  return { ...signature, optional: true };
+}
+
 export interface Library<S extends Deno.ForeignLibraryInterface> {
   /** Loads it on first use. */
   (): Deno.DynamicLibrary<S>["symbols"];
@@ -49,14 +54,16 @@ function library<const S extends Deno.ForeignLibraryInterface>(
 
 export const kernel32 = library("kernel32", {
   CloseHandle: fn(INT, H),
+  CreateFileW: fn(H, BUF, UINT, UINT, BUF, UINT, UINT, H),
   CreateIoCompletionPort: fn(H, H, H, H, UINT),
   CreateNamedPipeW: fn(H, BUF, UINT, UINT, UINT, UINT, UINT, UINT, BUF),
   CreateProcessW: waits(INT, BUF, BUF, BUF, BUF, INT, UINT, BUF, BUF, BUF, BUF),
   ExpandEnvironmentStringsW: fn(UINT, BUF, BUF, UINT),
-  GetApplicationUserModelId: fn(INT, H, BUF, BUF),
+  GetApplicationUserModelId: optional(fn(INT, H, BUF, BUF)),
   GetCurrentThreadId: fn(UINT),
   GetExitCodeProcess: fn(INT, H, BUF),
   GetNamedPipeClientProcessId: fn(INT, H, BUF),
+  GetNamedPipeServerProcessId: fn(INT, H, BUF),
   GetProcessTimes: fn(INT, H, BUF, BUF, BUF, BUF),
   GetQueuedCompletionStatus: waits(INT, H, BUF, BUF, BUF, UINT),
   GetTickCount: fn(UINT),
@@ -65,7 +72,7 @@ export const kernel32 = library("kernel32", {
   GlobalLock: fn(H, H),
   GlobalSize: fn(H, H),
   GlobalUnlock: fn(INT, H),
-  IsProcessCritical: fn(INT, H, BUF),
+  IsProcessCritical: optional(fn(INT, H, BUF)),
   LocalFree: fn(H, H),
   lstrlenW: fn(INT, H),
   OpenProcess: fn(H, UINT, INT, UINT),
@@ -73,6 +80,7 @@ export const kernel32 = library("kernel32", {
   QueryFullProcessImageNameW: fn(INT, H, UINT, BUF, BUF),
   TerminateProcess: fn(INT, H, UINT),
   WaitForSingleObject: fn(UINT, H, UINT),
+  WaitNamedPipeW: waits(INT, BUF, UINT),
 });
 
 /** These return their status. Their kernel32 twins need GetLastError, which the runtime may overwrite between calls. */

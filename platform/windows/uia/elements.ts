@@ -199,3 +199,10 @@ export class Traversal {
     return kind === "window" || kind === "dialog";
   }
 }
+
+export async function readWindow(client: Client, reading: Reading): Promise<UiNode> {
+  using root = await client.automation.object(IUIAutomationElement, "ElementFromHandle", reading.hwnd);
+  return await new Traversal(client, reading).from(async (request) =>
+    await root?.object(IUIAutomationElement, "BuildUpdatedCache", request)
+  );
+}

@@ -236,7 +236,8 @@ static const IUIAutomationCacheRequestVtbl request_vtable = {UNKNOWN, .AddProper
   .put_TreeScope = (void *)put_scope, .put_TreeFilter = (void *)put_filter};
 static const IUIAutomationConditionVtbl condition_vtable = {UNKNOWN};
 
-static HRESULT from_handle(Object *self, HWND window, Object *request, Object **out) { return fetch(0, request, out); }
+static HRESULT from_handle(Object *self, HWND window, Object **out) { *out = create(&element_vtable, 0, NULL); return cross(0); }
+
 /* A test gives the element at a point an automation id of "x,y". */
 static HRESULT from_point(Object *self, POINT point, Object *request, Object **out) {
   wchar_t wanted[32];
@@ -252,7 +253,7 @@ static HRESULT new_request(Object *self, Object **out) { *out = create(&request_
 static HRESULT new_condition(Object *self, Object **out) { *out = create(&condition_vtable, 0, NULL); return S_OK; }
 static HRESULT put_auto_focus(Object *self, BOOL value) { auto_focus = value; return S_OK; }
 static HRESULT accept_anything(void) { return S_OK; }
-static const IUIAutomation2Vtbl automation_vtable = {UNKNOWN, .ElementFromHandleBuildCache = (void *)from_handle,
+static const IUIAutomation2Vtbl automation_vtable = {UNKNOWN, .ElementFromHandle = (void *)from_handle,
   .ElementFromPointBuildCache = (void *)from_point, .CreateCacheRequest = (void *)new_request,
   .CreateTrueCondition = (void *)new_condition, .put_AutoSetFocus = (void *)put_auto_focus,
   .put_TransactionTimeout = (void *)accept_anything};
