@@ -73,17 +73,17 @@ export class Peer implements AsyncDisposable {
   }
 
   /** After a reply that is `capped`, the peer is gone. */
-  async ask(request: Json = {}): Promise<PeerReply> {
+  async ask(request: Json = {}, capMs = CAP_MS): Promise<PeerReply> {
     const START_UP_MS = 2000;
     let capped = false;
     const timer = setTimeout(() => {
       capped = true;
       this.#program.kill();
-    }, CAP_MS + START_UP_MS);
+    }, capMs + START_UP_MS);
     this.#program.child.stdin!.write(`${JSON.stringify(request)}\n`);
     const { done, value } = await this.#lines.next();
     clearTimeout(timer);
-    if (capped) return { ms: CAP_MS, capped };
+    if (capped) return { ms: capMs, capped };
     return { ms: NaN, ...(done ? { error: `It ended: ${this.#program.stderr.slice(-200)}` } : JSON.parse(value)) };
   }
 

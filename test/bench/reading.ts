@@ -50,7 +50,8 @@ async function measure(
     for (const entry of peers.filter(({ name }) => chosen("BENCH_PEERS", name))) {
       if (!(entry.replies.reduce((sum, { ms }) => sum + ms, 0) < PEER_BUDGET_MS)) continue;
       entry.peer ??= running.use(new Peer(desktop, commands[entry.name], pid));
-      entry.replies.push(await entry.peer.ask());
+      // The C walk gets longer, as it is also the witness of what is visible.
+      entry.replies.push(await entry.peer.ask({}, entry.name === "C walk" ? 3 * CAP_MS : CAP_MS));
     }
   }
   const compact = await client.call("snapshot", { ...scope, ...WHOLE_WINDOW, compact: true });
@@ -104,7 +105,9 @@ function reportSpeed(bench: Bench, all: Measured[]): void {
     ]),
   );
   bench.note(
-    `Medians of up to ${ROUNDS} turns each; a slow peer gets fewer, and is stopped at ${CAP_MS / 1000} s. ` +
+    `Medians of up to ${ROUNDS} turns each; a slow peer gets fewer, and is stopped at ${
+      CAP_MS / 1000
+    } s (the C walk at three times that). ` +
       "The C walk has a warm cache, and reads each node's role, name, states, bounds, actions, text and value.",
   );
   const everywhere = (text: string, ratios: number[], least: number): void => {
@@ -176,7 +179,11 @@ function reportControls(bench: Bench, all: Measured[]): void {
     `${lost.snapshot} missing`,
     lost.snapshot === 0,
   );
-  bench.target("`read` loses no visible control or label", `${figure(lost.read)} missing`, lost.read === 0);
+  bench.target(
+    "`read` loses no visible control or label",
+    Number.isNaN(lost.read) ? NaN : `${lost.read} missing`,
+    lost.read === 0,
+  );
 }
 
 export default async function (bench: Bench): Promise<void> {

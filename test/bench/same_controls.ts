@@ -52,8 +52,10 @@ export function visibleNames(app: PeerNode, trustShowing: boolean): string[] {
   return namesOf((app.children ?? []).flatMap((window) => shown(window, [-1e6, -1e6, 2e6, 2e6])));
 }
 
-/** A view quotes app text as JSON does, and may shorten a long name. */
+/** A view quotes app text as JSON does, may shorten a long name, and shows a slider's "50.0" as its value "50". */
 export function missingFromView(names: string[], view: string): string[] {
   const text = view.replaceAll("_", "").replace(/(\s|\\[nt])+/g, " ");
-  return names.filter((name) => !text.includes(JSON.stringify(name.slice(0, 40)).slice(1, -1)));
+  return names.filter((name) =>
+    !text.includes(JSON.stringify(name.replace(/^(\d+)\.0$/, "$1").slice(0, 40)).slice(1, -1))
+  );
 }
