@@ -17,6 +17,8 @@ export class App {
   readonly sizes: { cached?: number; visible?: number } = {};
   /** Paths of fields that were seen to hide their characters. */
   readonly secrets = new Set<string>();
+  /** `AccessibleId` by path. Older toolkits do not have the property. */
+  ids: Map<string, string> | "unsupported" = new Map();
   private introduction: Promise<void> | undefined;
   private socketAddress: string | undefined;
   private socket: Connection | undefined;
@@ -43,9 +45,11 @@ export class App {
     return this.introduction ??= Promise.all([
       this.root.name(deadline),
       this.root.property<string>("Application.ToolkitName", deadline).catch(refused),
-    ]).then(([name, toolkit]) => {
+      this.root.property<string>("Accessible.AccessibleId", deadline).catch(refused),
+    ]).then(([name, toolkit, id]) => {
       this.name = name;
       this.quirks = quirksOf(toolkit ?? "", name);
+      if (id === undefined && this.quirks.cache === "none") this.ids = "unsupported";
     }, () => this.introduction = undefined);
   }
 

@@ -27,6 +27,8 @@ const CLICKED = new Set<Role>([
 /** Not controls by their role, but often made into one. */
 const MAYBE_CLICKED = nativeRoles("SECTION", "IMAGE", "ICON", "CANVAS", "LIST_ITEM", "TABLE_ROW");
 
+const MAX_REMEMBERED_IDS = 20_000;
+
 /** Sets the details that apply to this kind of node, and asks the app nothing about the others. */
 export async function fillNode(
   node: UiNode,
@@ -64,10 +66,7 @@ export async function fillNode(
       if (wantsDomId) set("nativeId", attributes.then((all) => nativeId("ax_dom_identifier", all.get("id"))));
     }
     if (details.has("nativeId") && !quirks.web && !identified.has(node) && !element.cell) {
-      set(
-        "nativeId",
-        object.property<string>("Accessible.AccessibleId", deadline).then((id) => nativeId("ax_identifier", id)),
-      );
+      set("nativeId", authorsId(object, deadline).then((id) => nativeId("ax_identifier", id)));
     }
     if (details.has("url") && (node.role === "link" || node.role === "webarea")) set("url", urlOf(node, deadline));
     if (details.has("shortcut") && node.role === "menuitem" && element.role !== ROLE.MENU) {
@@ -75,6 +74,18 @@ export async function fillNode(
     }
   }
   if (work.length > 0) await Promise.all(work);
+}
+
+/** An author gives an id as the widget is made, so where paths are never reused it is asked for once. */
+async function authorsId(object: Accessible, deadline: Deadline): Promise<string | undefined> {
+  const { app, path } = object;
+  if (app.ids === "unsupported") return undefined;
+  const { ids } = app;
+  if (ids.has(path)) return ids.get(path);
+  const id = await object.property<string>("Accessible.AccessibleId", deadline).catch(refused);
+  if (ids.size >= MAX_REMEMBERED_IDS) ids.clear();
+  if (id !== undefined && app.quirks.cache !== "none") ids.set(path, id);
+  return id;
 }
 
 function nativeId(kind: "ax_identifier" | "ax_dom_identifier", value: string | undefined): UiNode["nativeId"] {

@@ -37,6 +37,10 @@ const POPUPS = nativeRoles("MENU", "POPUP_MENU", "MENU_ITEM", "COMBO_BOX", "DIAL
 /** What these hold may be a popup. */
 const OPENERS = nativeRoles("PUSH_BUTTON", "TOGGLE_BUTTON", "PUSH_BUTTON_MENU", "MENU_ITEM", "COMBO_BOX", "PAGE_TAB");
 
+export function clipsContent(role: number): boolean {
+  return !OPENERS.has(role) || role === ROLE.COMBO_BOX;
+}
+
 function scrollsWithin(role: number, scrolls: boolean, web: boolean): boolean {
   return SCROLLERS.has(role) || (scrolls && (web && role !== ROLE.COMBO_BOX || !HIDERS.has(role)));
 }

@@ -13,7 +13,16 @@ import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
 import { readRows } from "./rows.ts";
 import { span, tableSize } from "./tables.ts";
-import { byBounds, byStates, isDrawn, isSelectedPage, type View, viewWithin, type Visibility } from "./visibility.ts";
+import {
+  byBounds,
+  byStates,
+  clipsContent,
+  isDrawn,
+  isSelectedPage,
+  type View,
+  viewWithin,
+  type Visibility,
+} from "./visibility.ts";
 
 /** A node, or why there is none. `cut` means that time ran out. */
 export type Visit = UiNode | Exclude<Visibility, "shown"> | "gone" | "cut";
@@ -128,7 +137,7 @@ export class Walk {
     try {
       if (view.byBounds && visibility === "shown") {
         const inStack = quirks.rawWidgets && parent !== undefined && facts.parentPath !== parent.accessible.path;
-        if (descends || view.overflows || inStack || role === "scrollbar") {
+        if ((descends && clipsContent(facts.role)) || view.overflows || inStack || role === "scrollbar") {
           place ??= await object.extents(this.deadline);
         }
         if (parent) visibility = byBounds(view, facts.role, place);
