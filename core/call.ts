@@ -41,7 +41,8 @@ export class Call {
     /** With the session and agent id from the environment filled in. */
     readonly globals: Globals,
     readonly caller: Caller,
-    readonly deadline: Deadline,
+    /** It starts afresh only when the call is repeated after waiting for an approval. */
+    public deadline: Deadline,
   ) {}
 
   get platform(): Platform {

@@ -1,6 +1,6 @@
 /** From a request to its envelope. Every door comes through here. */
 import { Deadline } from "../platform/deadline.ts";
-import { DesktopError, invalidArgs } from "../platform/errors.ts";
+import { DesktopError, hasCode, invalidArgs } from "../platform/errors.ts";
 import { skippedByUnless } from "./actions/expectations.ts";
 import { globalArgs, type Globals } from "./args.ts";
 import { Call, type Caller } from "./call.ts";
@@ -12,6 +12,7 @@ import type { Env } from "./daemon/address.ts";
 import type { Answer, Origin, Request } from "./daemon/protocol.ts";
 import type { Engine } from "./engine.ts";
 import { deliveryOf, type Envelope, failure, success } from "./envelope.ts";
+import { Approvals } from "./guards/approvals.ts";
 import { Guards } from "./guards/guards.ts";
 import { renderText } from "./render.ts";
 import { Sessions } from "./sessions/sessions.ts";
@@ -62,6 +63,21 @@ async function runHandler(call: Call): Promise<unknown> {
   return await withPostWait(call, () => withDebugPicture(call, run));
 }
 
+/** With `--approval-timeout`, waits for the person's answer and then starts again, so that all is checked afresh. */
+async function withApproval(call: Call, run: () => Promise<unknown>): Promise<unknown> {
+  const patience = Deadline.after(call.globals.approval_timeout ?? 0, call.caller.signal);
+  const budgetMs = call.deadline.remainingMs;
+  for (;;) {
+    try {
+      return await run();
+    } catch (error) {
+      if (!hasCode(error, "APPROVAL_REQUIRED", "CALLER_NOT_APPROVED") || patience.expired) throw error;
+      await call.engine.service(Approvals).wait(call, error.options.details!.approval_id as string, patience);
+      call.deadline = Deadline.after(budgetMs, call.caller.signal);
+    }
+  }
+}
+
 export async function runCall(call: Call): Promise<Envelope> {
   using _call = call;
   const command = call.command.name;
@@ -69,7 +85,7 @@ export async function runCall(call: Call): Promise<Envelope> {
   try {
     if (!call.command.standalone) call.engine.service(Sessions).admit(call);
     call.trace("command.start", { command });
-    envelope = success(command, await runHandler(call));
+    envelope = success(command, await withApproval(call, () => runHandler(call)));
   } catch (thrown) {
     envelope = failure(command, DesktopError.from(thrown));
   }

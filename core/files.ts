@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { dirname } from "node:path";
 import type { Deadline } from "../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../platform/errors.ts";
@@ -45,6 +46,12 @@ export function replaceFile(path: string, content: string | Uint8Array, { makeFo
     Deno.remove(draft).catch(() => {});
     throw writeFailure(path, cause);
   }
+}
+
+/** A secret for keyed hashes, made on first use. */
+export function loadKey(path: string): Uint8Array {
+  if (!ifPresent(() => Deno.lstatSync(path))) replaceFile(path, randomBytes(32));
+  return Deno.readFileSync(path);
 }
 
 /** A lock that other processes honour too, and that the OS drops if this one dies. */

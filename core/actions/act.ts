@@ -111,6 +111,10 @@ async function judge(call: Call, { window, node }: Element, recipe: Recipe, dead
     using view = await observe(call, window, { root: node.handle, extent: "node", deadline });
     await view.fillValues();
     const verdict = await recipe.verify!({ view, node: view.root }, deadline);
+    // Text may have gone on arriving between the read of the value and the verdict.
+    if (recipe.effect.kind === "text" && !view.root.states.has("secure")) {
+      await window.provider.fill(window, [view.root], ["value"], deadline);
+    }
     return { ...verdict, postState: postStateOf(view.root, call.withholdValues) };
   } catch (error) {
     if (!hasCode(error, "STALE_REF", "WINDOW_NOT_FOUND")) throw error;

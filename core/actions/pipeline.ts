@@ -1,6 +1,7 @@
 /** The one path of every change: guards, lock, record, deliver, settle, read back, record, report. */
 import { Deadline } from "../../platform/deadline.ts";
-import { type Delivery, DesktopError } from "../../platform/errors.ts";
+import { type Delivery, DesktopError, hasCode } from "../../platform/errors.ts";
+import { Pause, pausedError } from "../guards/pause.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import { Alarm, until } from "../conditions/until.ts";
@@ -128,14 +129,18 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   const record = await permit.begin();
   const deadline = Deadline.after(Math.max(call.deadline.remainingMs, MIN_DELIVERY_MS), call.caller.signal);
   try {
+    using interruption = engine.service(Pause).interruption(call.caller.signal);
+    const untilPaused = Deadline.after(deadline.remainingMs, interruption.signal);
     if (keepsFocus) engine.service(FocusMoves).count++;
     if (change.element?.snapshot) change.element.snapshot.spent = true;
     engine.announce((service) => service.onChange?.(call, change));
     await call.caller.tell({ sending: action });
     await alarm.sleep(0);
-    await deadline.race(change.plan.deliver(deadline), "sending the change");
+    await untilPaused.race(change.plan.deliver(untilPaused), "sending the change");
   } catch (thrown) {
-    const error = DesktopError.from(thrown);
+    const error = hasCode(thrown, "TIMEOUT") && engine.service(Pause).isPaused
+      ? pausedError()
+      : DesktopError.from(thrown);
     const failed = error.with({ delivery: error.options.delivery ?? "delivery_uncertain" });
     await record.finish(failed);
     throw failed;

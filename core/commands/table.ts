@@ -2,6 +2,7 @@ import { invalidArgs } from "../../platform/errors.ts";
 import type { Command } from "../command.ts";
 import { actCommands } from "./act/mod.ts";
 import { appCommands } from "./apps/mod.ts";
+import { controlCommands } from "./control/mod.ts";
 import { flowCommands } from "./flow/mod.ts";
 import { recordCommands } from "./record/mod.ts";
 import { browserCommands } from "./browser/mod.ts";
@@ -21,6 +22,7 @@ export const COMMANDS = [
   ...shellCommands,
   ...browserCommands,
   ...recordCommands,
+  ...controlCommands,
   ...systemCommands,
   ...setupCommands,
 ] as const;

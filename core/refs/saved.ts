@@ -1,9 +1,9 @@
 /** Ref maps on disk, so that a ref outlives the daemon. They hold keyed hashes, and never text. */
-import { createHmac, randomBytes } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
 import type { WindowInfo } from "../../platform/windows.ts";
-import { ifPresent, namesIn, replaceFile } from "../files.ts";
+import { ifPresent, loadKey, namesIn, replaceFile } from "../files.ts";
 import type { PrivateFolder } from "../private_folder.ts";
 import { description, type Identity } from "./numbering.ts";
 
@@ -30,7 +30,9 @@ export class SavedRefs {
   /** Where the provider's keys do not outlive the daemon, only the description can find the element again. */
   digest(window: WindowInfo, identity: Identity): string {
     const address = window.provider.durableKeys ? identity.handle.key : "";
-    return createHmac("sha256", this.key ??= this.loadKey()).update(`${address}\0${description(identity)}`)
+    return createHmac("sha256", this.key ??= loadKey(join(this.stateRoot.open(), "refs.key"))).update(
+      `${address}\0${description(identity)}`,
+    )
       .digest("base64url").slice(0, DIGEST_CHARS);
   }
 
@@ -69,14 +71,5 @@ export class SavedRefs {
 
   private pathOf(namespace: string, id: string): string {
     return join(this.folderOf(namespace), `${id}.json`);
-  }
-
-  private loadKey(): Uint8Array {
-    const path = join(this.stateRoot.open(), "refs.key");
-    const existing = ifPresent(() => Deno.readFileSync(path));
-    if (existing) return existing;
-    const key = randomBytes(32);
-    replaceFile(path, key);
-    return key;
   }
 }

@@ -6,6 +6,7 @@ import type { ReadOptions, TreeRead } from "../../platform/tree.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import { shortHash } from "../daemon/address.ts";
+import { Guards } from "../guards/guards.ts";
 import { assignLabels, isLabelText, labelSearches } from "./labels.ts";
 import { statesOf } from "./query.ts";
 import { Secrets } from "./secrets.ts";
@@ -131,6 +132,7 @@ export async function observe(call: Call, window: WindowInfo, options: ViewOptio
     await Promise.all([view.fill([...new Set(placed)], ["bounds"]), view.fill(unnamedFields, ["hint"])]);
     assignLabels(view, searches);
     call.engine.service(Secrets).mark(window, view);
+    call.engine.service(Guards).notice(view);
     return view;
   } catch (error) {
     view[Symbol.dispose]();

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Combo } from "../../../platform/input.ts";
+import { act } from "../../actions/act.ts";
 import { parseCombo, refuseBlocked } from "../../actions/combo.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { chooseRoute } from "../../actions/routes.ts";
-import { flag, scopeArgs, timeoutArg } from "../../args.ts";
+import { flag, scopeArgs, targetText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import { elementOf } from "../../element.ts";
@@ -27,10 +28,23 @@ export const press = defineChange({
   summary: "Press a key or a combination in a window",
   capability: "input",
   waits: true,
-  args: { ...comboArgs, ...scopeArgs, ...timeoutArg(5000) },
+  args: {
+    ...comboArgs,
+    ref_id: targetText.optional().describe("Give this element the keyboard first"),
+    ...scopeArgs,
+    ...timeoutArg(5000),
+  },
   positionals: ["combo"],
   async run(call, args) {
     const combo = checkedCombo(call, args);
+    const { ref_id: target } = args;
+    if (target !== undefined) {
+      return await act(call, { ...args, ref_id: target }, () => ({
+        effect: { kind: "keys", combo },
+        intent: { kind: "press", combo },
+        input: ({ withKeyboard }) => withKeyboard([{ kind: "keys", combo }]),
+      }));
+    }
     const window = await resolveWindow(call, args, "last");
     const view = window.accessible ? call.own(await observe(call, window, { extent: "visible" })) : undefined;
     const focused = view?.nodes.findLast(({ states }) => states.has("focused"));

@@ -138,13 +138,17 @@ export const select = defineChange({
       async verify({ node }, deadline) {
         const isWanted = (text: string | undefined): boolean => bareName(text ?? "") === bareName(args.value);
         if (isWanted(node.value)) return VERIFIED;
+        const missed: Verdict = {
+          outcome: "contradicted",
+          message: `${JSON.stringify(args.value)} did not become the choice`,
+        };
+        // An item of a combo box's list can be selected without being the box's choice.
+        if (node.role === "combobox" && node.value) return missed;
         using inside = await observe(call, window, { root: node.handle, extent: "all", deadline });
         const chosen = inside.nodes.filter((each) => each.states.has("selected") || isChecked(each));
         if (chosen.some((each) => isWanted(inside.nameOf(each) || inside.itemText(each)))) return VERIFIED;
         if (!node.value && isWanted(node.name)) return VERIFIED;
-        return node.value || chosen.length > 0
-          ? { outcome: "contradicted", message: `${JSON.stringify(args.value)} did not become the choice` }
-          : { outcome: "unverified", reason: "insufficient_evidence" };
+        return node.value || chosen.length > 0 ? missed : { outcome: "unverified", reason: "insufficient_evidence" };
       },
     })),
 });

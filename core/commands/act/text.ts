@@ -115,7 +115,7 @@ export const type = defineChange({
   timeoutMs: ({ text, interval_ms: interval, timeout_ms: given }) =>
     interval === undefined ? given ?? 5000 + 30 * text.length : (given ?? 5000) + (interval + 30) * text.length,
   async run(call, args) {
-    const text = args.text.replaceAll("\r\n", "\n");
+    const text = args.text.replace(/\r\n?/g, "\n");
     const result = await act(call, args, (element) => typing(call, element, text, args.interval_ms), {
       needsText: true,
     });

@@ -101,7 +101,8 @@ export const batch = defineCommand({
   summary: "Run several commands in order, in one call",
   capability: "none",
   args: {
-    commands_json: optionalText("A JSON array of {command, args}"),
+    commands_json: z.preprocess((given) => Array.isArray(given) ? JSON.stringify(given) : given, z.string()).optional()
+      .describe("A JSON array of {command, args}"),
     file: optionalText("Read the array from this file"),
     stop_on_error: flag("Stop at the first entry that fails"),
     ...timeoutArg(60_000),
