@@ -1,6 +1,7 @@
 /** The daemon's entry: it puts the engine, a back end and the command-line parser together. */
 import { join } from "node:path";
 import type { Caller } from "../core/call.ts";
+import { Presence } from "../core/commands/screen/presence.ts";
 import {
   daemonAddress,
   desktopName,
@@ -97,6 +98,9 @@ export async function runDaemon(name: string | undefined): Promise<void> {
     address,
     lifetime,
   });
+
+  // It only listens for changes, so nothing else would bring it into being.
+  engine.service(Presence);
 
   const isOutdated = (): boolean => findDesktop()?.instance !== desktop?.instance;
   if (desktop) setInterval(() => isOutdated() && lifetime.end(), OUTDATED_CHECK_MS);

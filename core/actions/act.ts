@@ -82,10 +82,12 @@ export function handsFor(call: Call, element: Element): (by: Hands["by"]) => Han
     by,
     point,
     async withKeyboard(gestures) {
-      if (node.states.has("focused")) return { gestures };
+      // A background window's `focused` state can be out of date, so it is trusted there only as a last resort.
+      const focused = node.states.has("focused");
+      if (focused && window.focused) return { gestures };
       const first = await window.provider.plan(window, node, { kind: "focus" }, call.deadline);
       if (first && (by === "real" || !first.takesFocus)) return { first, gestures };
-      return { gestures: [click(await point()), ...gestures] };
+      return { gestures: focused ? gestures : [click(await point()), ...gestures] };
     },
   });
 }

@@ -76,6 +76,14 @@ export function parseCombo(text: string, knowsKey: (name: string) => boolean): C
   return { modifiers: MODIFIER_ORDER.filter((modifier) => modifiers.has(modifier)), key };
 }
 
+/** What the combination becomes while these modifiers are held down. */
+export function withModifiers({ modifiers, key }: Combo, held: readonly Modifier[]): Combo {
+  return {
+    modifiers: MODIFIER_ORDER.filter((modifier) => modifiers.includes(modifier) || held.includes(modifier)),
+    key,
+  };
+}
+
 export function formatCombo({ modifiers, key }: Combo): string {
   return [...modifiers, key].join("+");
 }

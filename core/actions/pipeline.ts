@@ -8,6 +8,7 @@ import { Alarm, until } from "../conditions/until.ts";
 import { disposition } from "../envelope.ts";
 import { Guards } from "../guards/guards.ts";
 import { windowById } from "../scope.ts";
+import { keepPicture } from "../sessions/artifacts.ts";
 import type { Change } from "./change.ts";
 import { describeChanges, readScene, type Scene, surfacesOf, windowsAround } from "./changes.ts";
 import { Expectations } from "./expectations.ts";
@@ -168,6 +169,7 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   if (restored) result.focus_restored = true;
   await record.finish(shortfall(result, verdict) ?? result);
   if (reports) Object.assign(result, await report(call, action, watched, before!, expectations ? undefined : deadline));
+  if (window && !change.preliminary) await keepPicture(call, window);
   const error = shortfall(result, verdict);
   if (error) throw error;
   return result;

@@ -1,9 +1,10 @@
 /** Works out whether a change needs the person's approval, and what exactly they would be approving. */
 import type { UiNode } from "../../platform/node.ts";
 import type { Change } from "../actions/change.ts";
-import { formatCombo } from "../actions/combo.ts";
+import { formatCombo, withModifiers } from "../actions/combo.ts";
 import type { Call } from "../call.ts";
 import { nodeAt } from "../commands/observe/inspect.ts";
+import { Holds } from "../commands/screen/holds.ts";
 import { description } from "../refs/numbering.ts";
 import { quote } from "../render.ts";
 import { isInteractive } from "../tree/query.ts";
@@ -60,7 +61,7 @@ async function clickSends({ element, point }: Change, around: Surroundings): Pro
   return hit !== undefined && await isSend(view, hit, view.nameOf(hit));
 }
 
-async function sends(change: Change, around: Surroundings): Promise<boolean> {
+async function sends(call: Call, change: Change, around: Surroundings): Promise<boolean> {
   const { effect, window, element, route } = change;
   if (!effect || !window) return false;
   if (!window.accessible) {
@@ -71,13 +72,14 @@ async function sends(change: Change, around: Surroundings): Promise<boolean> {
   if (effect.kind === "text") {
     return route !== "accessibility" && /\t.*[ \n]/s.test(effect.text) && sendButtons(await around.view()).length > 0;
   }
-  if (effect.kind !== "keys" || !mightSend(effect.combo)) return false;
+  const combo = effect.kind === "keys" && withModifiers(effect.combo, call.engine.service(Holds).modifiers);
+  if (!combo || !mightSend(combo)) return false;
   const view = await around.view();
   const fields = view.nodes.filter(isField);
   await Promise.all([view.fill(fields, ["value", "hint"]), view.fill(sendButtons(view), ["shortcut"])]);
   const focused = (element && view.byKey(element.node.handle.key)) ??
     view.nodes.findLast(({ states }) => states.has("focused"));
-  return keysSend(view, focused, effect.combo);
+  return keysSend(view, focused, combo);
 }
 
 function summaryOf(call: Call, caller: string, { effect, element, window, point }: Change, isSend: boolean): string {
@@ -106,7 +108,7 @@ export async function questionAbout(
   const { effect, element, window, point } = change;
   if (!effect || effect.kind === "motion") return undefined;
   const around = new Surroundings(call, change);
-  const isSend = policy.ask_before_send && await sends(change, around);
+  const isSend = policy.ask_before_send && await sends(call, change, around);
   if (!isSend && !policy.ask_before_input) return undefined;
   const drafts = isSend && window!.accessible ? await around.drafts() : [];
   const isSecret = call.withholdValues || element?.node.states.has("secure");

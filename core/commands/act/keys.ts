@@ -1,13 +1,14 @@
 import { z } from "zod";
 import type { Combo } from "../../../platform/input.ts";
 import { act } from "../../actions/act.ts";
-import { parseCombo, refuseBlocked } from "../../actions/combo.ts";
+import { parseCombo, refuseBlocked, withModifiers } from "../../actions/combo.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { chooseRoute } from "../../actions/routes.ts";
 import { flag, scopeArgs, targetText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import { elementOf } from "../../element.ts";
+import { Holds } from "../screen/holds.ts";
 import { resolveWindow } from "../../scope.ts";
 import { observe } from "../../tree/view.ts";
 
@@ -17,9 +18,9 @@ export const comboArgs = {
 };
 
 /** The combination, once it is known to be valid and allowed. */
-export function checkedCombo({ platform }: Call, { combo, force }: { combo: string; force?: boolean }): Combo {
+export function checkedCombo({ engine, platform }: Call, { combo, force }: { combo: string; force?: boolean }): Combo {
   const parsed = parseCombo(combo, (name) => platform.input.knowsKey(name));
-  if (!force) refuseBlocked(parsed, platform.os);
+  if (!force) refuseBlocked(withModifiers(parsed, engine.service(Holds).modifiers), platform.os);
   return parsed;
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AppInfo, Launched, LaunchPlan } from "../../../platform/apps.ts";
 import type { Endpoint } from "../../../platform/browser.ts";
 import { Deadline } from "../../../platform/deadline.ts";
-import { DesktopError, ignoring, invalidArgs } from "../../../platform/errors.ts";
+import { DesktopError, ignoring } from "../../../platform/errors.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
 import { FocusKeeper, focusWindow } from "../../actions/focus.ts";
 import { applyChange } from "../../actions/pipeline.ts";
@@ -15,18 +15,18 @@ import { type Disposition, disposition } from "../../envelope.ts";
 import { Guards } from "../../guards/guards.ts";
 import { attend, isListed, namesOf, type WindowRecord, windowRecord } from "../../scope.ts";
 
+import { environmentOf, programArgument, variablesArg, workingFolder } from "./program_args.ts";
+
 const POLL_MS = 100;
 /** A window is mapped a moment before its tree can be read. One that never gets a tree is not waited for longer. */
 const TREE_GRACE_MS = 3000;
 /** How long a running copy gets to open a window for what was handed over to it. */
 const HAND_OVER_MS = 3000;
 
-const argument = z.string().refine((text) => !text.includes("\0"), "holds a NUL");
-
 const launchArgs = {
-  app: argument.min(1).describe("A name, desktop or bundle id, command or path"),
-  args: z.array(argument).max(256).optional().describe("An argument for it"),
-  env: z.array(argument.regex(/^[^=]+=/, "must be KEY=VALUE")).max(256).optional().describe("KEY=VALUE"),
+  app: programArgument.min(1).describe("A name, desktop or bundle id, command or path"),
+  args: z.array(programArgument).max(256).optional().describe("An argument for it"),
+  env: variablesArg,
   cwd: optionalText("Its working folder"),
   no_attach: flag("Start it even if it is running"),
   new_window: flag("Always give a fresh window"),
@@ -48,13 +48,6 @@ export interface LaunchData {
   renderer?: "chromium";
   suggestion?: string;
   cdp?: Endpoint;
-}
-
-function environmentOf(pairs: readonly string[]): Record<string, string> {
-  const entries = pairs.map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)] as const);
-  const repeated = entries.find(([key], index) => entries.findIndex(([other]) => other === key) !== index);
-  if (repeated) throw invalidArgs(`--env sets ${repeated[0]} twice`);
-  return Object.fromEntries(entries);
 }
 
 async function copiesOf(call: Call, { names }: LaunchPlan, pid?: number): Promise<AppInfo[]> {
@@ -134,8 +127,7 @@ export const launch = defineChange({
     const { args: given = [], env = [], cdp: port } = args;
     if (args.activate) requireHeaded(call, "focus_steal");
     if (port !== undefined) call.require("browser");
-    const cwd = call.path(args.cwd ?? ".");
-    if (!(await Deno.stat(cwd).catch(() => undefined))?.isDirectory) throw invalidArgs(`${cwd} is not a folder`);
+    const cwd = await workingFolder(call, args.cwd);
     const endpoint = port === undefined ? undefined : await engine.browser.prepareEndpoint(port, given, deadline);
     const plan = await platform.apps.planLaunch({
       app: args.app,

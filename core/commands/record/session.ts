@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { invalidArgs } from "../../../platform/errors.ts";
 import { boundedText, flag, identifier } from "../../args.ts";
+import { Call } from "../../call.ts";
+import { Presence } from "../screen/presence.ts";
 import { defineCommand } from "../../command.ts";
 import { ifPresent, namesIn } from "../../files.ts";
 import { Snapshots } from "../../refs/snapshots.ts";
@@ -24,7 +26,8 @@ export const sessionStart = defineCommand({
     multi_agent: flag("Several agents share it; needs --cursor"),
   },
   conflicts: [["no_trace", "screenshots"]],
-  run({ engine, platform }, args) {
+  async run(call, args) {
+    const { engine, platform } = call;
     if (args.multi_agent && !args.cursor) throw invalidArgs("--multi-agent needs --cursor");
     const now = Date.now();
     const id = `run-${now}-${Deno.pid}-${started++}`;
@@ -41,10 +44,19 @@ export const sessionStart = defineCommand({
     };
     engine.service(Sessions).save(session);
     const { ended_at: _, ...shown } = listed(session);
+    using inSession = new Call(
+      engine,
+      call.command,
+      args,
+      { ...call.globals, session: id },
+      call.caller,
+      call.deadline,
+    );
+    const rendered = args.cursor && await engine.service(Presence).introduce(inSession, {});
     return {
       ...shown,
       ...activationOf(id, platform.os),
-      rendered: args.cursor ? platform.display.overlay !== undefined : undefined,
+      rendered,
     };
   },
 });
