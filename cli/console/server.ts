@@ -66,11 +66,11 @@ function createApp({ link, origin, globals }: DoorContext, token: string): Hono 
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }));
   app.get("/", (c) => c.html(page.replace("<title></title>", `<title>${CONSOLE_TITLE}</title>`)));
   app.post("/run", async (c) => {
-    const { command, args = {} } = await c.req.json();
+    const { command, args = {} } = await c.req.json<{ command: string; args?: Record<string, unknown> }>();
     return OFFERED.has(command) ? c.json(await run(command, args)) : c.text("The console does not offer that.", 400);
   });
   app.post("/inspect", async (c) => {
-    const { window_id } = await c.req.json();
+    const { window_id } = await c.req.json<{ window_id: string }>();
     const [snapshot, picture] = await Promise.all([
       run<{ tree: SnapshotNode }>("snapshot", { window_id, include_bounds: true, max_depth: 50, timeout_ms: 10_000 }),
       run("screenshot", { window_id, max_size: 1600 }),
