@@ -16,20 +16,27 @@ export function openProcess(pid: number, access: number = win.PROCESS_QUERY_LIMI
   return owned(kernel32().OpenProcess(access, 0, pid));
 }
 
+export function sidText(sid: bigint): string | undefined {
+  using text = owned(readOut((out) => advapi32().ConvertSidToStringSidW(sid, out)), kernel32().LocalFree);
+  return text && wideAt(text.handle);
+}
+
+export function ourUser(): string | undefined {
+  return tokenSid(Deno.pid, win.TokenUser);
+}
+
 /** The SID, as text, that a process's token holds as its user or its integrity level. */
 function tokenSid(pid: number, kind: number): string | undefined {
   using process = openProcess(pid);
   using token = process && owned(readOut((out) => advapi32().OpenProcessToken(process.handle, win.TOKEN_QUERY, out)));
   const info = allocate(SID_AND_ATTRIBUTES.size + win.SECURITY_MAX_SID_SIZE);
   if (!token || !advapi32().GetTokenInformation(token.handle, kind, info, info.length, allocate(4))) return undefined;
-  const { Sid } = SID_AND_ATTRIBUTES.read(info);
-  using text = owned(readOut((out) => advapi32().ConvertSidToStringSidW(Sid, out)), kernel32().LocalFree);
-  return text && wideAt(text.handle);
+  return sidText(SID_AND_ATTRIBUTES.read(info).Sid);
 }
 
 export function isSameUser(pid: number): boolean {
   const user = tokenSid(pid, win.TokenUser);
-  return user !== undefined && user === tokenSid(Deno.pid, win.TokenUser);
+  return user !== undefined && user === ourUser();
 }
 
 /** Undefined when the token may not be read, as with another user's process. */
@@ -55,7 +62,7 @@ export function elevatedError(appName: string): DesktopError {
 
 /** A security descriptor that gives this user everything and inherits nothing. Folders pass it on to their content. */
 export function userOnlyDescriptor(kind: "pipe" | "folder"): Owned {
-  const entry = `A;${kind === "folder" ? "OICI" : ""};FA;;;${tokenSid(Deno.pid, win.TokenUser)}`;
+  const entry = `A;${kind === "folder" ? "OICI" : ""};FA;;;${ourUser()}`;
   const convert = advapi32().ConvertStringSecurityDescriptorToSecurityDescriptorW;
   const address = readOut((out) => convert(wide(`D:P(${entry})`), win.SDDL_REVISION_1, out, null));
   const descriptor = owned(address, kernel32().LocalFree);

@@ -1,6 +1,6 @@
 /** Runs Windows programs: directly on Windows, and through Wine anywhere else. run.ts sets up what this needs. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Cli, REPOSITORY } from "../support/cli.ts";
 import { Program } from "../support/program.ts";
 import { StateFile } from "../support/state.ts";
@@ -62,4 +62,14 @@ export async function compile(...args: string[]): Promise<void> {
     env: Deno.env.toObject(),
   }).finish();
   assert.equal(exit, 0, stderr);
+}
+
+/** One file with no imports to fetch, since Deno under Wine has no cache of packages. */
+export async function bundle(entry: string): Promise<string> {
+  const script = join(WORK, `${basename(entry, ".ts")}.js`);
+  const { exit, stderr } = await new Program([Deno.execPath(), "bundle", "--quiet", "--output", script, entry], {
+    env: Deno.env.toObject(),
+  }).finish();
+  assert.equal(exit, 0, stderr);
+  return script;
 }

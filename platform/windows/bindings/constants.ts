@@ -1,5 +1,6 @@
 /** Constants under the headers' names; HRESULTs are unsigned. `npm run test:windows` checks each against the headers. */
 
+export const ACCESS_ALLOWED_ACE_TYPE = 0;
 export const AO_NOERRORUI = 2;
 export const BM_GETCHECK = 0xf0;
 export const BM_SETCHECK = 0xf1;

@@ -95,6 +95,8 @@ export const ntdll = library("ntdll", {
 export const advapi32 = library("advapi32", {
   ConvertSidToStringSidW: fn(INT, H, BUF),
   ConvertStringSecurityDescriptorToSecurityDescriptorW: fn(INT, BUF, UINT, BUF, BUF),
+  GetAce: fn(INT, H, UINT, BUF),
+  GetNamedSecurityInfoW: fn(UINT, BUF, INT, UINT, BUF, BUF, BUF, BUF, BUF),
   GetSecurityDescriptorDacl: fn(INT, H, BUF, BUF, BUF),
   GetTokenInformation: fn(INT, H, INT, BUF, UINT, BUF),
   OpenProcessToken: fn(INT, H, UINT, BUF),

@@ -66,7 +66,7 @@ export function pointValue({ x, y }: { x: number; y: number }): bigint {
 }
 
 /** A plain number is the size in bytes of an array of WCHAR. */
-type FieldType = "u16" | "i32" | "u32" | "usize" | number;
+type FieldType = "u8" | "u16" | "i32" | "u32" | "usize" | number;
 type Fields = Record<string, readonly [offset: number, type: FieldType]>;
 type Values<F extends Fields> = {
   -readonly [Name in keyof F]: F[Name][1] extends "usize" ? bigint : F[Name][1] extends number ? string : number;
@@ -85,6 +85,7 @@ export class Struct<const F extends Fields> {
       if (typeof value === "string") bytes.write(value, offset, Number(type) - 2, "utf16le");
       else if (typeof value === "bigint") bytes.writeBigUInt64LE(BigInt.asUintN(64, value), offset);
       else if (typeof value !== "number") continue;
+      else if (type === "u8") bytes.writeUInt8(value, offset);
       else if (type === "u16") bytes.writeUInt16LE(value, offset);
       else bytes.writeInt32LE(value | 0, offset);
     }
@@ -95,6 +96,7 @@ export class Struct<const F extends Fields> {
     const field = (offset: number, type: FieldType): string | number | bigint => {
       if (typeof type === "number") return fromWide(bytes.subarray(offset, offset + type));
       if (type === "usize") return bytes.readBigUInt64LE(offset);
+      if (type === "u8") return bytes.readUInt8(offset);
       if (type === "u16") return bytes.readUInt16LE(offset);
       return type === "i32" ? bytes.readInt32LE(offset) : bytes.readUInt32LE(offset);
     };

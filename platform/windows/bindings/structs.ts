@@ -87,3 +87,5 @@ export const NOTIFYICONDATAW = new Struct(976, {
   szInfo: [304, 512],
   szInfoTitle: [820, 128],
 });
+
+export const ACCESS_ALLOWED_ACE = new Struct(12, { "Header.AceType": [0, "u8"], SidStart: [8, "u32"] });
