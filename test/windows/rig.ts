@@ -9,7 +9,9 @@ export const UNDER_WINE = Deno.build.os !== "windows";
 /** Holds the built test programs. */
 export const WORK = Deno.env.get("WINDOWS_WORK")!;
 
-const LOADER = UNDER_WINE ? ["/usr/lib/wine/wine64"] : [];
+/** Wine leaves its own standard error open in every descendant, the daemon too, so a pipe there would never end. */
+const WINE = 'errors=$(mktemp); /usr/lib/wine/wine64 "$@" 2>"$errors"; status=$?; cat "$errors" >&2; rm "$errors"; exit $status';
+const LOADER = UNDER_WINE ? ["sh", "-c", WINE, "wine"] : [];
 export const DENO = [...LOADER, Deno.env.get("WINDOWS_DENO") ?? Deno.execPath()];
 
 export function windowsPath(path: string): string {
