@@ -15,6 +15,7 @@ import { Expectations } from "./expectations.ts";
 import { FocusKeeper, FocusMoves } from "./focus.ts";
 import { Locks } from "./locks.ts";
 import type { ActionResult, ExpectationResult, Step, Verdict } from "./result.ts";
+import { requireHeaded } from "./routes.ts";
 import { settle } from "./settle.ts";
 
 /** Input that has begun is given at least this long to finish and be read back, however long its target took to find. */
@@ -103,6 +104,7 @@ function shortfall({ changes, ...result }: ActionResult, verdict?: Verdict): Des
 
 export async function applyChange(call: Call, planned: Change): Promise<ActionResult> {
   const { engine } = call;
+  if (planned.route === "system" && planned.plan.takesFocus) requireHeaded(call, "focus_steal");
   const window = await windowAimedAt(call, planned);
   const change = { ...planned, window };
   const action = change.action ?? call.command.name;
