@@ -46,7 +46,7 @@ const NATIVE_ROLES: Partial<Record<Role, readonly NativeRole[]>> = {
   scrollbar: ["SCROLL_BAR"],
   separator: ["SEPARATOR"],
   slider: ["SLIDER", "DIAL"],
-  splitter: ["SPLIT_PANE"],
+
   statictext: ["LABEL", "STATIC", "CAPTION", "ACCELERATOR_LABEL"],
   status: ["STATUS_BAR"],
   switch: ["SWITCH"],
@@ -100,7 +100,8 @@ const PLAIN_STATES: readonly [number, State | Trait][] = [
   [STATE.HAS_POPUP, "haspopup"],
 ];
 
-export function roleOf({ role, states, childCount = 0 }: Facts, quirks: Quirks, inCombo: boolean): Role {
+export function roleOf(facts: Facts, quirks: Quirks, inCombo: boolean): Role {
+  const { role, states, childCount = 0 } = facts;
   const selectable = hasState(states, STATE.SELECTABLE);
   // In a page, all that lies inside an editable box is editable, and only the box takes the focus.
   if (TEXT_BLOCKS.has(role) && hasState(states, STATE.EDITABLE) && (!quirks.web || hasState(states, STATE.FOCUSABLE))) {
@@ -110,6 +111,7 @@ export function roleOf({ role, states, childCount = 0 }: Facts, quirks: Quirks, 
     if (quirks.web) return selectable ? "option" : "group";
     return childCount > 0 ? "row" : "option";
   }
+  if (role === ROLE.SPLIT_PANE) return facts.childCount === 0 ? "splitter" : "group";
   if (role === ROLE.MENU_ITEM && inCombo) return "option";
   // GTK 3 has one element for a submenu and the item that opens it.
   if (role === ROLE.MENU && selectable && !quirks.web) return "menuitem";

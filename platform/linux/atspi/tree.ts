@@ -27,6 +27,7 @@ import { type Element, elementOf } from "./element.ts";
 import { watchEvents } from "./events.ts";
 import { askFacts, Census } from "./facts.ts";
 import { framesOf } from "./frames.ts";
+import { mapPooled } from "./pool.ts";
 import { UNKNOWN_TOOLKIT } from "./quirks.ts";
 import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
 import { readRow, visitCells } from "./rows.ts";
@@ -38,6 +39,7 @@ import { Walk } from "./walk.ts";
 
 /** An element costs about this many times more asked for alone than as part of the app's whole cache. */
 const BULK_ADVANTAGE = 4;
+const FILLS_AT_ONCE = 256;
 
 export class AtspiTree implements TreeProvider {
   readonly name = "atspi";
@@ -66,11 +68,11 @@ export class AtspiTree implements TreeProvider {
   ): Promise<void> {
     const [first] = nodes;
     if (!first) return;
-    const wanted = new Set(details);
+    const [wanted, gone] = [new Set(details), ignoring("STALE_REF")];
     const toBounds = wanted.has("bounds")
       ? this.boundsMapper(window as AtspiWindow, elementOf(first), deadline)
       : undefined;
-    await Promise.all(nodes.map((node) => fillNode(node, wanted, toBounds, deadline).catch(ignoring("STALE_REF"))));
+    await mapPooled(nodes, FILLS_AT_ONCE, (node) => fillNode(node, wanted, toBounds, deadline).catch(gone));
   }
 
   readText(

@@ -10,6 +10,7 @@ import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
 import { askFacts, type Census, type Facts, showingChildren } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
+import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
 import { readRows } from "./rows.ts";
 import { span, tableSize } from "./tables.ts";
@@ -42,6 +43,7 @@ const LEAVES = nativeRoles("SCROLL_BAR", "SLIDER", "SEPARATOR", "PROGRESS_BAR", 
 const CHILDLESS = nativeRoles("LABEL", "CHECK_BOX", "RADIO_BUTTON", "TABLE_CELL", "LIST_ITEM", "TREE_ITEM");
 /** With more children than this, it is cheaper to let the app pick those that are showing. */
 const FEW_CHILDREN = 3;
+const SIBLINGS_AT_ONCE = 48;
 /** The most children to take, one by one, from something that makes them on demand. */
 const MAX_MANAGED = 2000;
 
@@ -71,6 +73,7 @@ export class Walk {
   async visit(object: Accessible, position: Position): Promise<Visit> {
     if (this.seen.has(object.key)) return "gone";
     this.seen.add(object.key);
+    if (this.deadline.expired) return "cut";
     try {
       const known = this.census?.factsOf(object);
       const { view } = position;
@@ -187,7 +190,7 @@ export class Walk {
     const objects = await this.childrenOf(node, facts, view, manages);
     const granted = objects.slice(0, this.reserve(node, objects.length));
     const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN } };
-    const visits = await Promise.all(granted.map((child) => this.visit(child, position)));
+    const visits = await mapPooled(granted, SIBLINGS_AT_ONCE, (child) => this.visit(child, position));
     node.children = this.gather(node, visits);
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
