@@ -161,8 +161,8 @@ export class Poster {
     const { x, y } = step.at ?? pointerPosition();
     const at = Float64Array.of(x, y);
     if (step.kind === "wheel") {
-      // The second wheel counts leftwards.
-      const [up, left] = [Math.round(step.dy * LINES_PER_NOTCH), Math.round(-step.dx * LINES_PER_NOTCH)];
+      // The second wheel counts leftwards. `| 0` also turns -0, which the FFI refuses as an integer, into 0.
+      const [up, left] = [step.dy * LINES_PER_NOTCH | 0, -step.dx * LINES_PER_NOTCH | 0];
       const event = api.CGEventCreateScrollWheelEvent2(source, CG.kCGScrollEventUnitLine, 2, up, left, 0);
       api.CGEventSetLocation(event, at);
       return event;

@@ -58,7 +58,8 @@ function mismatches(name: string, declared: Json, actual: Json): string[] {
   const encodings = (actual.args ?? []).map(({ typestr }: Json) => typestr).filter((typestr: string) =>
     typestr !== "v"
   );
-  if (actual.variadic) return [`${name} is variadic`];
+  // A header's empty parentheses are recorded as variadic.
+  if (actual.variadic && encodings.length > 0) return [`${name} is variadic`];
   if (encodings.length !== declared.parameters.length) return [`${name} takes ${encodings.length} arguments`];
   const types = [declared.result, ...declared.parameters];
   return [actual.retval.typestr, ...encodings].flatMap((encoding, index) =>
