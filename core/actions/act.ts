@@ -2,7 +2,7 @@
 import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError, hasCode } from "../../platform/errors.ts";
 import type { Point } from "../../platform/geometry.ts";
-import type { Gesture } from "../../platform/input.ts";
+import type { Button, Gesture } from "../../platform/input.ts";
 import type { UiNode } from "../../platform/node.ts";
 import type { Intent } from "../../platform/tree.ts";
 import { flag, type Scope, targetArgs } from "../args.ts";
@@ -30,8 +30,8 @@ export interface Hands {
   by: "window" | "real";
   /** Where to aim a pointer. The element is scrolled into view first if need be. */
   point(): Promise<Point>;
-  /** These gestures, after whatever gives the element the keyboard. */
-  withKeyboard(gestures: readonly Gesture[]): Promise<Synthetic>;
+  /** These gestures, after whatever gives the element the keyboard: a click of `button`, where nothing else does. */
+  withKeyboard(gestures: readonly Gesture[], button?: Button): Promise<Synthetic>;
 }
 
 /** How one kind of action is done and checked. */
@@ -47,7 +47,7 @@ export interface Recipe {
   verify?(after: { view: View; node: UiNode }, deadline: Deadline): Verdict | Promise<Verdict>;
 }
 
-export function click(at: Point, count = 1, button: "left" | "right" = "left"): Gesture {
+export function click(at: Point, count = 1, button: Button = "left"): Gesture {
   return { kind: "click", at, button, count, modifiers: [] };
 }
 
@@ -81,13 +81,13 @@ export function handsFor(call: Call, element: Element): (by: Hands["by"]) => Han
   return (by) => ({
     by,
     point,
-    async withKeyboard(gestures) {
+    async withKeyboard(gestures, button) {
       // A background window's `focused` state can be out of date, so it is trusted there only as a last resort.
       const focused = node.states.has("focused");
       if (focused && window.focused) return { gestures };
       const first = await window.provider.plan(window, node, { kind: "focus" }, call.deadline);
       if (first && (by === "real" || !first.takesFocus)) return { first, gestures };
-      return { gestures: focused ? gestures : [click(await point()), ...gestures] };
+      return { gestures: focused ? gestures : [click(await point(), 1, button), ...gestures] };
     },
   });
 }

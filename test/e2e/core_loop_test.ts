@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { NATIVE_TOOLKITS, startDesktop, until } from "../support/mod.ts";
-import { coreLoop, nodesOf, UNHURRIED } from "../support/trees.ts";
+import { coreLoop, nodesOf, scopeOf, UNHURRIED } from "../support/trees.ts";
 
 const SECRET = "hunter2-marker";
+
+/** Neither field has a name that gives it away. */
+const UNMARKED_FIELDS = `
+import gi, sys
+gi.require_version("Gtk", "4.0")
+from gi.repository import GLib, Gtk
+box = Gtk.Box()
+box.append(Gtk.Entry(visibility=False, text=sys.argv[1]))
+box.append(Gtk.Entry(text="●plain"))
+Gtk.Window(title="Unmarked", child=box).present()
+GLib.MainLoop().run()`;
 
 Deno.test("native toolkits, covered by the person's window", async (t) => {
   await using desktop = await startDesktop({ attended: true });
@@ -31,14 +42,13 @@ Deno.test("native toolkits, covered by the person's window", async (t) => {
   }
 
   await t.step("gtk4: a field that hides its characters is secret, though GTK does not say so", async () => {
-    const app = apps[NATIVE_TOOLKITS.indexOf("gtk4")];
-    // A plain field that starts with a bullet is not one.
-    await cli.ok("set-value", "textfield:Name", "●plain", ...app.scope);
-    const outputs = [await cli.raw("set-value", "textfield:PIN", SECRET, ...app.scope)];
-    await app.becomes({ pin: SECRET, name: "●plain" });
-    for (const command of ["read", "snapshot"]) outputs.push(await cli.raw(command, ...app.scope, ...UNHURRIED));
-    assert.ok(!JSON.stringify(outputs).includes(SECRET));
-    assert.match(outputs[1].stdout, /●plain/);
+    desktop.spawn(["/usr/bin/python3", "-c", UNMARKED_FIELDS, SECRET]);
+    const scope = await scopeOf(desktop, /^Unmarked$/);
+    await until("the fields", async () => /●plain/.test((await cli.raw("read", ...scope)).stdout));
+    for (const command of [["read"], ["snapshot"], ["find", "--role", "textfield"], ["read", "textfield:* >> nth=0"]]) {
+      assert.ok(!(await cli.raw(...command, ...scope)).stdout.includes(SECRET), command.join(" "));
+    }
+    assert.equal((await cli.ok("find", "--state", "secure", "--count", ...scope)).count, 1);
   });
 
   await t.step("qt5: a tree's items keep their refs from one read to the next", async () => {

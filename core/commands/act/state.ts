@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { DesktopError } from "../../../platform/errors.ts";
+import type { Gesture } from "../../../platform/input.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { State } from "../../../platform/roles.ts";
 import { act, click, type Hands, type Recipe, refActionArgs } from "../../actions/act.ts";
 import type { Verdict } from "../../actions/result.ts";
 import type { Synthetic } from "../../actions/routes.ts";
+import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import type { Element } from "../../element.ts";
 import { bareName } from "../../tree/query.ts";
@@ -125,6 +127,27 @@ export const focus = defineChange({
     })),
 });
 
+/** A closed combo box steps through its options on the arrow keys, and opens no popup for them. */
+async function byArrowKeys(
+  call: Call,
+  { window, node }: Element,
+  wanted: string,
+  hands: Hands,
+): Promise<Synthetic | undefined> {
+  if (node.role !== "combobox") return undefined;
+  using box = await observe(call, window, { root: node.handle, extent: "all" });
+  await box.fillValues([box.root]);
+  const options = box.nodes.filter(({ role, states }) => role === "option" && !states.has("disabled"));
+  const [from, to] = [box.root.value ?? "", wanted].map((text) =>
+    options.findIndex(({ name }) => bareName(name) === bareName(text))
+  ) as [number, number];
+  if (from < 0 || to < 0) return undefined;
+  const key = to > from ? "down" : "up";
+  const steps = Array<Gesture>(Math.abs(to - from)).fill({ kind: "keys", combo: { modifiers: [], key } });
+  // A left click would open the popup, and a middle click pastes into a box that takes text.
+  return await hands.withKeyboard(steps, box.nodes.some(({ states }) => states.has("editable")) ? "left" : "middle");
+}
+
 export const select = defineChange({
   ...refAction,
   name: "select",
@@ -132,9 +155,10 @@ export const select = defineChange({
   args: { ...refActionArgs, value: z.string().min(1).describe("The option's visible text") },
   positionals: ["ref_id", "value"],
   run: (call, args) =>
-    act(call, args, ({ window }) => ({
+    act(call, args, (element) => ({
       effect: { kind: "click" },
       intent: { kind: "select", option: args.value },
+      input: (hands) => byArrowKeys(call, element, args.value, hands),
       async verify({ node }, deadline) {
         const isWanted = (text: string | undefined): boolean => bareName(text ?? "") === bareName(args.value);
         if (isWanted(node.value)) return VERIFIED;
@@ -144,7 +168,7 @@ export const select = defineChange({
         };
         // An item of a combo box's list can be selected without being the box's choice.
         if (node.role === "combobox" && node.value) return missed;
-        using inside = await observe(call, window, { root: node.handle, extent: "all", deadline });
+        using inside = await observe(call, element.window, { root: node.handle, extent: "all", deadline });
         const chosen = inside.nodes.filter((each) => each.states.has("selected") || isChecked(each));
         if (chosen.some((each) => isWanted(inside.nameOf(each) || inside.itemText(each)))) return VERIFIED;
         if (!node.value && isWanted(node.name)) return VERIFIED;

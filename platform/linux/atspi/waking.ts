@@ -1,7 +1,7 @@
 import type { Deadline } from "../../deadline.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import type { TreeRead } from "../../tree.ts";
-import type { Toplevel, WindowSystem } from "../window_system.ts";
+import type { WindowSystem } from "../window_system.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import type { App } from "./app.ts";
 import { elementOf } from "./element.ts";
@@ -27,7 +27,7 @@ export class Waking {
   private readonly blankPages = new WeakMap<App, string>();
 
   constructor(
-    private readonly system: WindowSystem & { uncover?(toplevel: Toplevel, deadline: Deadline): Promise<void> },
+    private readonly system: WindowSystem,
   ) {}
 
   /** Whether SHOWING can be trusted in this window, after what can be done to make it so. */
