@@ -23,7 +23,10 @@ function namesOf(nodes: PeerNode[]): string[] {
 
 /** The distinct names of a tree's buttons, links, menu items and the like. */
 export function controlNames(tree: PeerNode): string[] {
-  return namesOf(nodesOf(tree).filter(({ role }) => CONTROL.test(role)));
+  // LibreOffice has an undrawn copy of its menu bar, which also holds the commands that it hides from people.
+  const [, ...copies] = nodesOf(tree).filter(({ role }) => /^menu.bar$/.test(role));
+  const undrawn = new Set(copies.flatMap(nodesOf));
+  return namesOf(nodesOf(tree).filter((node) => CONTROL.test(node.role) && !undrawn.has(node)));
 }
 
 export function missingFromTree(names: string[], tree: PeerNode): string[] {
