@@ -24,10 +24,12 @@ const EXPANSIONS = ["expand or contract", "expand", "collapse", "listitem.toggle
 const CONTEXT_MENUS = ["showcontextmenu", "menu", "menu.popup"];
 const MAX_MENU_NODES = 20_000;
 
+/** `canAddress` says that this desktop can send input to one window. */
 export function planIntent(
   window: WindowInfo,
   node: UiNode,
   intent: Intent,
+  canAddress: boolean,
   deadline: Deadline,
 ): Promise<Plan | undefined> {
   switch (intent.kind) {
@@ -61,7 +63,10 @@ export function planIntent(
     case "select-text":
       return planSelectText(node, intent.start, intent.end, deadline);
     case "press":
-      return planPress(window, node, intent.combo, deadline);
+      // Real keys also reach what a page or a widget does with them before the menu gets them.
+      return canAddress && elementOf(node).quirks.honours.has("keys")
+        ? Promise.resolve(undefined)
+        : planPress(window, node, intent.combo, deadline);
   }
 }
 
@@ -119,8 +124,7 @@ async function planPress(
 ): Promise<Plan | undefined> {
   const element = elementOf(node);
   const { provider, quirks } = element;
-  // Real keys also reach what a page or a widget does with them before the menu gets them.
-  if (quirks.honours.has("keys")) return undefined;
+  if (quirks.web) return undefined;
   const keys = comboText(combo);
   if (keys === "return" && node.role === "textfield" && !node.states.has("multiline")) {
     return await namedAction(element, ["activate"], deadline);

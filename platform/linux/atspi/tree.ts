@@ -121,7 +121,8 @@ export class AtspiTree implements TreeProvider {
   }
 
   plan(window: WindowInfo, node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
-    return this.asking(window, true, deadline, () => planIntent(window, node, intent, deadline));
+    const canAddress = this.roots.system.input.addressed !== undefined;
+    return this.asking(window, true, deadline, () => planIntent(window, node, intent, canAddress, deadline));
   }
 
   habits(window: WindowInfo): Habits {
