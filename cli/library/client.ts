@@ -1,10 +1,10 @@
 import process from "node:process";
 import type { Globals } from "../../core/args.ts";
 import { callDaemon, type DaemonLink } from "../../core/daemon/client.ts";
-import type { Origin, Request } from "../../core/daemon/protocol.ts";
-import { type Disposition, type Envelope, type ErrorBody, failure, type Recovery } from "../../core/envelope.ts";
-import { DesktopError, type ErrorCode, invalidArgs } from "../../platform/errors.ts";
-import { cancelledBeforeSending, type ToolResult, toolResult } from "../mcp/results.ts";
+import type { Answer, Origin, Request } from "../../core/daemon/protocol.ts";
+import type { Disposition, Envelope, ErrorBody, Recovery } from "../../core/envelope.ts";
+import { type ErrorCode, invalidArgs } from "../../platform/errors.ts";
+import { cancelledBeforeSending, refusal, type ToolResult, toolResult } from "../mcp/results.ts";
 import { AGENT_COMMANDS, desktopRequest } from "../mcp/tools.ts";
 import { libraryLink } from "./link.ts";
 import { type CommandName, type DataOf, methodName, type Methods, type Parameters } from "./methods.ts";
@@ -63,20 +63,28 @@ class Client implements Disposable {
     this.#globals = globals;
   }
 
-  /** Runs a request and gives its envelope. It never throws. */
-  async request(request: Request, { signal, ...flags }: CallOptions = {}): Promise<Envelope> {
-    if (this.#disposed) return failure(request.command, invalidArgs("This AgentDesktop has been disposed of"));
-    if (signal?.aborted) return failure(request.command, cancelledBeforeSending());
+  async #send(request: Request, text: boolean, { signal, ...flags }: CallOptions = {}): Promise<Answer> {
+    if (this.#disposed) return refusal(request.command, invalidArgs("This AgentDesktop has been disposed of"));
+    if (signal?.aborted) return refusal(request.command, cancelledBeforeSending());
     const cancellation = new AbortController();
     const cancel = (): void => cancellation.abort();
     signal?.addEventListener("abort", cancel);
     this.#running.add(cancellation);
     const origin = { ...this.#origin, cwd: this.#cwd ?? process.cwd() };
-    const message = { origin, request: { ...request, globals: { ...this.#globals, ...request.globals, ...flags } } };
-    const { envelope } = await callDaemon(this.#link, message, { signal: cancellation.signal });
+    const message = {
+      origin,
+      text,
+      request: { ...request, globals: { ...this.#globals, ...request.globals, ...flags } },
+    };
+    const answer = await callDaemon(this.#link, message, { signal: cancellation.signal });
     this.#running.delete(cancellation);
     signal?.removeEventListener("abort", cancel);
-    return envelope;
+    return answer;
+  }
+
+  /** Runs a request and gives its envelope. It never throws. */
+  async request(request: Request, options?: CallOptions): Promise<Envelope> {
+    return (await this.#send(request, false, options)).envelope;
   }
 
   /** Runs a command by name. It gives the `data`, or throws a `CommandError`. */
@@ -95,9 +103,9 @@ class Client implements Disposable {
     try {
       request = desktopRequest(tool, args);
     } catch (thrown) {
-      return toolResult({ command: tool }, failure(tool, DesktopError.from(thrown)));
+      return toolResult({ command: tool }, refusal("unknown", thrown));
     }
-    return toolResult(request, await this.request(request, options));
+    return toolResult(request, await this.#send(request, true, options));
   }
 
   /** Cancels the calls in flight. The daemon is shared, and exits by itself when idle. */

@@ -4,8 +4,8 @@ import type { COMMANDS } from "../../core/commands/table.ts";
 
 type AnyCommand = (typeof COMMANDS)[number];
 
-/** The groups that hold the person's controls. No library call reaches those. */
-type PersonsControl = "resume" | "console" | `policy ${"set" | "grant"}` | `approvals ${"approve" | "skip"}`;
+/** The `forPerson` commands, which no library call reaches. */
+type PersonsControl = "resume" | "policy grant" | "approvals approve";
 
 export type CommandName = Exclude<AnyCommand["name"], PersonsControl>;
 

@@ -8,6 +8,7 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { MAX_REQUEST_BYTES } from "../../core/daemon/protocol.ts";
 import { success } from "../../core/envelope.ts";
 import { invalidArgs } from "../../platform/errors.ts";
+import { serveOnLoopback } from "../loopback.ts";
 
 const TOKEN_VARIABLE = "AGENT_DESKTOP_MCP_TOKEN";
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
@@ -38,15 +39,7 @@ export async function serveOverHttp(factory: () => Server, port: number): Promis
   const respond = (request: Request): Response | Promise<Response> =>
     hostHeaderValidationResponse(request, LOOPBACK_NAMES) ?? originValidationResponse(request, LOOPBACK_NAMES) ??
       tokenRefusal(request, token) ?? handler.fetch(request);
-  const onListen = ({ port }: Deno.NetAddr): void =>
-    console.log(
-      JSON.stringify(success("mcp", { url: `http://127.0.0.1:${port}/mcp`, token: chosen ? undefined : token })),
-    );
-  try {
-    await Deno.serve({ hostname: "127.0.0.1", port, onListen }, respond).finished;
-  } catch (error) {
-    throw invalidArgs(`Cannot listen on port ${port}: ${(error as Error).message}`, {
-      suggestion: "agent-desktop mcp --http 0",
-    });
-  }
+  const { url, finished } = serveOnLoopback(port, respond);
+  console.log(JSON.stringify(success("mcp", { url: `${url}mcp`, token: chosen ? undefined : token })));
+  await finished;
 }

@@ -6,7 +6,7 @@ import { agentLabel } from "./label.ts";
 import { Queue } from "./queue.ts";
 import { outcomeOf } from "./results.ts";
 import { desktopToolRules, SHARED_SECTIONS } from "./rules.ts";
-import { allDesktopTools, desktopRequest, desktopTools, isChange } from "./tools.ts";
+import { allDesktopTools, desktopRequest, desktopTools, isChange, OUTSIDE_BATCHES } from "./tools.ts";
 
 Deno.test("the highlight names a known agent, else the client's title, else Agent", () => {
   assert.equal(agentLabel({ name: "claude-code", title: "Other" }), "Claude");
@@ -23,7 +23,9 @@ Deno.test("every agent command has a tool, and the default list reaches it", () 
     const tool = `desktop_${name.replace(/[ -]/g, "_")}`;
     assert.equal(allDesktopTools.some((each) => each.name === tool), !forPerson, tool);
     if (forPerson) assert.throws(() => desktopRequest(tool), { code: "INVALID_ARGS" });
-    else assert.ok(desktopTools.some((each) => each.name === tool) || batch.description.includes(name), name);
+    else if (!OUTSIDE_BATCHES.test(name)) {
+      assert.ok(desktopTools.some((each) => each.name === tool) || batch.description.includes(name), name);
+    }
   }
 });
 

@@ -1,11 +1,9 @@
 import { callDaemon } from "../../core/daemon/client.ts";
-import type { Origin, Request } from "../../core/daemon/protocol.ts";
-import { type Envelope, failure } from "../../core/envelope.ts";
-import { renderText } from "../../core/render.ts";
+import type { Answer, Origin, Request } from "../../core/daemon/protocol.ts";
 import type { DoorContext } from "../door_command.ts";
 import { Queue } from "./queue.ts";
-import { cancelledBeforeSending, outcomeOf } from "./results.ts";
-import { commandNamed, isChange } from "./tools.ts";
+import { cancelledBeforeSending, outcomeOf, refusal, textOf } from "./results.ts";
+import { isChange } from "./tools.ts";
 
 const MAX_CONCURRENT_CALLS = 8;
 const MAX_NOTES = 16;
@@ -22,25 +20,27 @@ export class Relay {
 
   constructor(private readonly context: DoorContext) {}
 
-  send(request: Request, { signal, ...who }: Sender): Promise<Envelope> {
+  send(request: Request, { signal, ...who }: Sender): Promise<Answer> {
     const { link, origin, globals } = this.context;
-    const message = { origin: { ...origin, ...who }, request: { ...request, globals } };
-    const call = (): Promise<Envelope | undefined> =>
-      this.#calls.run(signal, async () => (await callDaemon(link, message, { signal })).envelope);
+    const message = {
+      origin: { ...origin, ...who },
+      request: { ...request, globals },
+      text: globals.output !== "json",
+    };
+    const call = (): Promise<Answer | undefined> =>
+      this.#calls.run(signal, () => callDaemon(link, message, { signal }));
     const changes = isChange(request);
     const answered = (changes ? this.#changes.run(signal, call) : call())
-      .then((envelope) => envelope ?? failure(request.command, cancelledBeforeSending()));
+      .then((answer) => answer ?? refusal(request.command, cancelledBeforeSending()));
     if (!changes) return answered;
     const note = (): void => this.#note(request, answered);
     signal.addEventListener("abort", note);
     return answered.finally(() => signal.removeEventListener("abort", note));
   }
 
-  #note({ command }: Request, answered: Promise<Envelope>): void {
-    const note = answered.then((envelope) =>
-      `The cancelled ${command} had this outcome: ${outcomeOf(envelope)}\n${
-        renderText(envelope, commandNamed(command))
-      }`
+  #note({ command }: Request, answered: Promise<Answer>): void {
+    const note = answered.then((answer) =>
+      `The cancelled ${command} had this outcome: ${outcomeOf(answer.envelope)}\n${textOf(answer)}`
     );
     this.#notes = [...this.#notes, note].slice(-MAX_NOTES);
   }

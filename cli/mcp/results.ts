@@ -1,5 +1,5 @@
-import type { Request } from "../../core/daemon/protocol.ts";
-import type { Disposition, Envelope } from "../../core/envelope.ts";
+import type { Answer, Request } from "../../core/daemon/protocol.ts";
+import { type Disposition, type Envelope, failure } from "../../core/envelope.ts";
 import { renderText } from "../../core/render.ts";
 import { DesktopError } from "../../platform/errors.ts";
 import { type Block, takePictures } from "./pictures.ts";
@@ -17,6 +17,15 @@ export function cancelledBeforeSending(): DesktopError {
   return new DesktopError("TIMEOUT", "Cancelled before it was sent", {
     details: { kind: "cancelled", retryable: false },
   });
+}
+
+/** For a call that fails here, without reaching the daemon. */
+export function refusal(command: string, thrown: unknown): Answer {
+  return { envelope: failure(command, DesktopError.from(thrown)) };
+}
+
+export function textOf({ envelope, text }: Answer): string {
+  return text ?? renderText(envelope);
 }
 
 /** A batch's entries, or else the envelope alone. */
@@ -46,13 +55,14 @@ function isAction(request: Request, envelope: Envelope): boolean {
   return commandNamed(request.command)?.changes === true && dispositionOf(envelope) !== undefined;
 }
 
-export function toolResult(request: Request, envelope: Envelope, output: "text" | "json" = "text"): ToolResult {
+export function toolResult(request: Request, answer: Answer, output: "text" | "json" = "text"): ToolResult {
+  const { envelope } = answer;
   const images = takePictures(partsOf(envelope));
   if (output === "json") {
     const content = [{ type: "text", text: JSON.stringify(envelope) } as const, ...images];
     return { content, structuredContent: envelope, isError: !envelope.ok };
   }
-  const body = renderText(envelope, commandNamed(request.command));
+  const body = textOf(answer);
   const text = isAction(request, envelope) ? `Outcome: ${outcomeOf(envelope)}\n${body}` : body;
   return { content: [{ type: "text", text }, ...images], isError: partsOf(envelope).some(({ ok }) => !ok) };
 }

@@ -10,15 +10,14 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Request } from "../../core/daemon/protocol.ts";
-import { type Envelope, failure } from "../../core/envelope.ts";
+import type { Answer, Request } from "../../core/daemon/protocol.ts";
 import { VERSION } from "../../core/version.ts";
 import { DesktopError } from "../../platform/errors.ts";
 import type { DoorContext } from "../door_command.ts";
 import { type Decision, Prompts } from "./approvals.ts";
 import { agentLabel } from "./label.ts";
 import { Relay, type Sender } from "./relay.ts";
-import { toolResult } from "./results.ts";
+import { refusal, toolResult } from "./results.ts";
 import { desktopToolRules } from "./rules.ts";
 import { allDesktopTools, desktopRequest, desktopTools } from "./tools.ts";
 
@@ -58,14 +57,14 @@ async function afterDecision(
   request: Request,
   { approvalId, approved }: Decision,
   sender: Sender,
-): Promise<Envelope> {
+): Promise<Answer> {
   if (approved !== undefined) {
     const command = approved ? "approvals approve" : "approvals skip";
     await relay.send({ command, args: { id: approvalId } }, { ...sender, byPerson: true });
   }
   if (approved !== false) return relay.send(request, sender);
   const details = { kind: "approval_skipped", retryable: false };
-  return failure(request.command, new DesktopError("POLICY_DENIED", "The person did not approve this", { details }));
+  return refusal(request.command, new DesktopError("POLICY_DENIED", "The person did not approve this", { details }));
 }
 
 /** The SDK makes a server for each connection or HTTP request. They all share one queue. */
@@ -87,16 +86,16 @@ export function serverFactory({ link, origin, globals }: DoorContext, options: S
     try {
       request = desktopRequest(params.name, params.arguments);
     } catch (thrown) {
-      return toolResult({ command: "unknown" }, failure("unknown", DesktopError.from(thrown)), globals.output);
+      return toolResult({ command: "unknown" }, refusal("unknown", thrown), globals.output);
     }
     using _progress = reportProgress(context, request.command);
     const client = clientOf(server, context);
     const sender = { label: options.name ?? agentLabel(client.info), signal: context.mcpReq.signal };
     const decision = prompts.decision(context);
-    const envelope = await (decision ? afterDecision(relay, request, decision, sender) : relay.send(request, sender));
-    const prompt = decision ? undefined : prompts.ask(envelope, client.can);
+    const answer = await (decision ? afterDecision(relay, request, decision, sender) : relay.send(request, sender));
+    const prompt = decision ? undefined : prompts.ask(answer.envelope, client.can);
     if (prompt) return prompt;
-    const result = toolResult(request, envelope, globals.output);
+    const result = toolResult(request, answer, globals.output);
     const notes = sender.signal.aborted ? [] : await relay.takeNotes();
     return { ...result, content: [...result.content, ...notes.map((text) => ({ type: "text", text } as const))] };
   }

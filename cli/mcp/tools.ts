@@ -26,6 +26,19 @@ const EXPLAINED = new Set([...Object.keys({ ...scopeArgs, ...changeArgs }), "tim
 /** Limits that the daemon checks anyway, and that cost a model tokens to read. */
 const LIMITS = new Set(["minimum", "maximum", "minLength", "maxLength", "maxItems", "pattern", "propertyNames"]);
 
+/** The command line takes these as a string of JSON, which a model would have to escape twice. */
+const BATCH_ENTRIES = {
+  type: "array",
+  items: {
+    type: "object",
+    properties: { command: { type: "string" }, args: { type: "object", additionalProperties: true } },
+    required: ["command"],
+  },
+};
+
+/** These manage the tool itself, and a batch refuses them. */
+export const OUTSIDE_BATCHES = /^(cursor-overlay|daemon) /;
+
 export const AGENT_COMMANDS: readonly Command[] = ALL_COMMANDS.filter(({ forPerson }) => !forPerson);
 
 function toolName({ name }: Command): string {
@@ -39,7 +52,8 @@ function onlyReads({ changes, capability, standalone, args }: Command): boolean 
 }
 
 function toolOf(command: Command): DesktopTool {
-  const { properties, required } = jsonSchemaOf(command.args);
+  const { properties: own, required } = jsonSchemaOf(command.args);
+  const properties = command.name === "batch" ? { ...own, commands_json: BATCH_ENTRIES } : own;
   return {
     name: toolName(command),
     description: command.summary,
@@ -60,7 +74,10 @@ function shortToolOf(command: Command): DesktopTool {
       LIMITS.has(key) || (key === "description" && EXPLAINED.has(arg)) ? undefined : value;
     return [arg, JSON.parse(JSON.stringify(schema, kept))];
   });
-  const others = (): string => AGENT_COMMANDS.filter(({ name }) => !EVERYDAY.includes(name)).map(signature).join("; ");
+  const others = (): string =>
+    AGENT_COMMANDS.filter(({ name }) => !EVERYDAY.includes(name) && !OUTSIDE_BATCHES.test(name)).map(signature).join(
+      "; ",
+    );
   return {
     ...tool,
     description: command.name === "batch"
