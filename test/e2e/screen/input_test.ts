@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { eventually, type Json, startDesktop } from "../../support/mod.ts";
 import { becomesHeld, centreOf, held, keymap, pointer } from "./witnesses.ts";
 
@@ -62,7 +63,7 @@ Deno.test("the real pointer and keyboard", async (t) => {
     assert.deepEqual(await held(desktop), []);
   });
 
-  await t.step("a hold ends by itself, with its session, and with the daemon", async () => {
+  await t.step("a hold ends by itself, with its session, on a pause and with the daemon", async () => {
     const presses = app.state.keys.length;
     await cli.ok("key-down", "f5", "--hold-ms", 50);
     await app.until(({ keys }) => keys[presses] === "f5");
@@ -74,6 +75,11 @@ Deno.test("the real pointer and keyboard", async (t) => {
     await cli.ok("session", "end", session);
     await becomesHeld(desktop, []);
     await cli.fails("INVALID_ARGS", "--session", session, "key-down", "shift");
+
+    await cli.ok("key-down", "shift", "--hold-ms", 600_000);
+    await cli.ok("pause");
+    await becomesHeld(desktop, []);
+    await Deno.remove(join(desktop.home, ".config", "agent-desktop", "paused"));
 
     await cli.ok("key-down", "shift", "--hold-ms", 600_000);
     await cli.ok("daemon", "stop");
@@ -113,6 +119,25 @@ Deno.test("text sent as keys is exact in any layout, and the keymap ends as it w
       for (const route of ["window", "borrowed"] as const) await typesExactly('Spaß ÀÉ ø /@"Č', route);
     });
   }
+
+  await t.step("with more new characters than there are spare keys", async () => {
+    const text = String.fromCodePoint(...Array.from({ length: 60 }, (_, index) => 0x4e00 + index));
+    const before = await keymap(desktop);
+    await desktop.cli.ok("clear", name);
+    await desktop.cli.ok("type", name, text, "--interval-ms", 1);
+    await app.becomes({ name: text });
+    assert.equal(await keymap(desktop), before);
+  });
+
+  await t.step("a borrowed keyboard goes back as soon as the person stirs", async () => {
+    await desktop.cli.ok("clear", name);
+    const typing = desktop.cli.run(...routes.borrowed, "type", name, "x".repeat(2000), "--interval-ms", 30);
+    await app.until(({ name }) => name.length > 0);
+    await desktop.xdotool("mousemove_relative", 3, 3);
+    assert.equal((await typing).error.details.kind, "interrupted_by_person");
+    await person.becomes({ active: true, typed: "" });
+    assert.deepEqual(await held(desktop), []);
+  });
 
   await t.step("with Caps Lock on, which stays on", async () => {
     await desktop.output("setxkbmap", "us");

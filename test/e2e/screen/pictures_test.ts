@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { eventually, startDesktop } from "../../support/mod.ts";
 import { centreOf, findColour, grabScreen, MAGENTA, visibleBox } from "./witnesses.ts";
 
+const DEFAULT_ACCENT = [0x42, 0x99, 0xff];
 const ACCENT = [0x12, 0xfe, 0x34];
 
 Deno.test("pictures and the overlay", async (t) => {
@@ -41,6 +43,27 @@ Deno.test("pictures and the overlay", async (t) => {
     assert.equal(await Deno.readTextFile(desktop.path("notes.txt")), "mine");
     assert.ok(!existsSync(desktop.path("none.png")) && !existsSync(desktop.path("none.html")));
     app.has({ presses: 0 });
+  });
+
+  await t.step("a window that the policy closes is black in a display's picture", async () => {
+    const folder = join(desktop.home, ".config", "agent-desktop");
+    await Deno.mkdir(folder, { recursive: true, mode: 0o700 });
+    await Deno.writeTextFile(
+      join(folder, "policy.toml"),
+      `[[revoke]]\ncapability = "screenshot"\napp = "${app.app}"\n`,
+      { mode: 0o600 },
+    );
+    await using _policy = { [Symbol.asyncDispose]: () => Deno.remove(join(folder, "policy.toml")) };
+    assert.equal(findColour((await cli.ok("screenshot")).data, MAGENTA), undefined);
+    for (const command of ["screenshot", "look"]) await cli.fails("POLICY_DENIED", command, ...app.scope);
+  });
+
+  await t.step("the window in use is framed for a moment", async () => {
+    await eventually(async () => {
+      await cli.ok("click", "button:Twin >> nth=0", ...app.scope);
+      assert.equal(findColour(await grabScreen(desktop), DEFAULT_ACCENT)?.width, box.width + 6);
+    });
+    await eventually(async () => assert.equal(findColour(await grabScreen(desktop), DEFAULT_ACCENT), undefined));
   });
 
   await t.step("look numbers the controls, and its refs work", async () => {
