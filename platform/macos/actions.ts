@@ -8,7 +8,7 @@ import type { Session } from "./ax/session.ts";
 import type { Element, Settable } from "./ax/values.ts";
 import { planChoice } from "./choices.ts";
 import { comboText, menuShortcut } from "./keys.ts";
-import { search } from "./reader.ts";
+import { lineage, search } from "./reader.ts";
 import { planScroll, planScrollTo } from "./scrolling.ts";
 import { isKeyWindow, type Target } from "./target.ts";
 import { planSelectText, planType } from "./text.ts";
@@ -41,7 +41,7 @@ export async function planAction(target: Target, intent: Intent): Promise<Plan |
   const { role, states } = target.node;
   switch (intent.kind) {
     case "click":
-      return await performing(target, PRIMARY_ACTIONS, states.has("haspopup")) ??
+      return await planMenuCommand(target) ?? await performing(target, PRIMARY_ACTIONS, states.has("haspopup")) ??
         (states.has("editable") ? setting(target, "AXFocused", true) : setting(target, "AXSelected", true));
     case "double-click":
       return performing(target, ["AXOpen"]);
@@ -97,6 +97,21 @@ function typedValue({ role }: UiNode, text: string): Settable {
     throw invalidArgs(`A ${role} takes a number, not ${JSON.stringify(text)}`);
   }
   return Number(text);
+}
+
+/** The menu bar acts on the app's key window. Meant for another, a command needs that one brought forward first. */
+async function planMenuCommand(target: Target): Promise<Plan | undefined> {
+  const { session, window, node, element } = target;
+  if (node.role !== "menuitem" || window.number === undefined || await isKeyWindow(session, window)) return undefined;
+  if ((await lineage(session, element)).at(-1)!.role !== "AXMenuBar") return undefined;
+  if ((await session.follow(session.application(window.pid), "AXFocusedWindow")).length === 0) return undefined;
+  return target.plan("ax.Set AXMain and AXPress", async (later, item) => {
+    await later.set(await window.root(later), "AXMain", true);
+    if (!await isKeyWindow(later, window)) {
+      throw new DesktopError("ACTION_FAILED", "Another of the app's windows would get the command, so it was not run");
+    }
+    await later.perform(item, "AXPress");
+  }, true);
 }
 
 const SHORTCUT_ATTRIBUTES = ["AXEnabled", "AXMenuItemCmdChar", "AXMenuItemCmdVirtualKey", "AXMenuItemCmdModifiers"];

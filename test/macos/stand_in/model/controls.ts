@@ -11,7 +11,7 @@ export function window(app: App, title: string, frame: Frame, attributes: Json =
       AXPosition: ({ first, second }) => view.frame.splice(0, 2, first, Math.max(25, second)),
       AXSize: ({ first, second }) => view.frame.splice(2, 2, Math.max(100, first), Math.max(100, second)),
       AXMinimized: (minimized) => view.attributes.AXMinimized = minimized,
-      AXMain: () => {},
+      AXMain: () => app.mac.show(view),
     },
     actions: { AXRaise: () => app.mac.show(view) },
   });
