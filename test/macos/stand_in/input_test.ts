@@ -64,6 +64,6 @@ Deno.test("input on the stand-in", async (test) => {
     assert.deepEqual([mac.events.keysDown.size, mac.events.buttonsDown.size], [1, 1]);
     Deno.kill((await cli.ok("daemon", "status")).pid, "SIGKILL");
     await until("the release", () => mac.events.keysDown.size + mac.events.buttonsDown.size === 0);
-    await cli.ok("list-apps");
+    await cli.ok("list-windows");
   });
 });

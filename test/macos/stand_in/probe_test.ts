@@ -27,11 +27,11 @@ Deno.test("the back end, called directly", async (test) => {
 
   await test.step("the ledger catches a leak and a second release", async () => {
     const STAND_IN_LOG = standIn.sandbox.path("misbehaved.log");
-    await probe("misbehave", { STAND_IN_LOG }).finish();
+    console.log(await probe("misbehave", { STAND_IN_LOG }).finish());
     assert.match(
       Deno.readTextFileSync(STAND_IN_LOG),
       /does not own\n.*leaked a result of CFStringCreateWithCharacters/,
     );
   });
-  await standIn.cli.ok("list-apps");
+  await standIn.cli.ok("list-windows");
 });
