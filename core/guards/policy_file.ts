@@ -40,7 +40,7 @@ export function withoutRules(text: string, table: Table, matches: (rule: Rule) =
   return sectionsOf(text).map((section, index) => {
     const rule = index > 0 ? (parse(section)[table] as Rule[] | undefined)?.[0] : undefined;
     // Comments at a table's end usually belong to the next one.
-    return rule && matches(rule) ? section.replace(/^(?![ \t]*#).*\n?/gm, "") : section;
+    return rule && matches(rule) ? section.split(/(?<=\n)/).filter((line) => /^\s*#/.test(line)).join("") : section;
   }).join("");
 }
 

@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { at, node, windowOf } from "../../test/unit/nodes.ts";
+import { assignLabels, labelSearches } from "./labels.ts";
+import { Secrets } from "./secrets.ts";
+
+function labelled(...children) {
+  const tree = windowOf(...children);
+  assignLabels(tree, labelSearches(tree));
+  return tree;
+}
+
+Deno.test("a field takes the label before it on its line, whatever the tree's order", () => {
+  const [user, pin] = [node("textfield", "", at(120, 0)), node("textfield", "", at(120, 30))];
+  const tree = labelled(pin, node("statictext", "PIN:", at(0, 30)), user, node("statictext", "User:", at(0, 0)));
+  assert.deepEqual([tree.nameOf(user), tree.nameOf(pin)], ["User:", "PIN:"]);
+});
+
+Deno.test("failing that it takes the one just above, and never a far one", () => {
+  const [near, far] = [node("textfield", "", at(0, 25)), node("textfield", "", at(0, 300))];
+  const tree = labelled(node("statictext", "City", at(0, 0)), near, far);
+  assert.deepEqual([tree.nameOf(near), tree.nameOf(far)], ["City", ""]);
+});
+
+Deno.test("a field is secret by its label, and stays so when read alone", () => {
+  const [secrets, window] = [new Secrets(), { pid: 1, processInstance: "1" }];
+  const field = () => node("textfield", "", { key: "f", value: "hunter2" }, node("statictext", "hunter2"));
+  const shipping = node("textfield", "Shipping", { value: "here" });
+  for (const tree of [labelled(node("statictext", "Contraseña"), field(), shipping), labelled(field())]) {
+    secrets.mark(window, tree);
+    assert.ok(tree.byKey("f").states.has("secure"));
+    assert.doesNotMatch(tree.nodes.map(({ name, value }) => `${name} ${value}`).join(), /hunter2/);
+  }
+  assert.equal(shipping.value, "here");
+});
