@@ -96,9 +96,14 @@ export class Guards {
 
   async permit(call: Call, change: Change): Promise<Permit> {
     const ledger = this.engine.service(Ledger);
+    let spentMs = 0;
+    const timed = async <T>(work: () => Promise<T>): Promise<T> => {
+      const began = performance.now();
+      return await work().finally(() => spentMs += performance.now() - began);
+    };
     const recordingRefusal = async (check: () => Promise<Approval | undefined>): Promise<Approval | undefined> => {
       try {
-        return await check();
+        return await timed(check);
       } catch (thrown) {
         const refused = {
           type: "intent",
@@ -125,12 +130,16 @@ export class Guards {
           // Another call has used it up in the meantime, so this one asks anew.
           return now && !this.engine.service(Approvals).take(now.id) ? await this.approvalFor(call, change) : now;
         });
-        const intent = intentOf(call, this.callerOf(call), change, approval?.id);
-        await ledger.append({ type: "intent", ...intent }, true);
+        const intent = await timed(() => Promise.resolve(intentOf(call, this.callerOf(call), change, approval?.id)));
+        await timed(() => ledger.append({ type: "intent", ...intent }, true));
         // The input has gone, so an outcome that cannot be written leaves the row unknown and the result as it is.
         return {
-          finish: (result) =>
-            ledger.append({ type: "outcome", id: intent.id, ...outcomeOf(result) }, false).catch(() => {}),
+          async finish(result) {
+            await timed(() => ledger.append({ type: "outcome", id: intent.id, ...outcomeOf(result) }, false)).catch(
+              () => {},
+            );
+            call.trace("guards.cost", { duration_ms: spentMs });
+          },
         };
       },
     };

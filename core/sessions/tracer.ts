@@ -39,7 +39,8 @@ export class Tracer {
       const text = (isNew ? line("trace.meta", { schema: TRACE_SCHEMA }) : "") + line(event, fields);
       Deno.writeTextFileSync(path, text, { append: true, mode: isNew ? 0o600 : undefined });
     } catch (cause) {
-      if (call.globals.trace_strict) throw writeFailure(path, cause);
+      // In mid-call, input may be on its way. The same fault then fails the call at its end, with the right disposition.
+      if (call.globals.trace_strict && event.startsWith("command.")) throw writeFailure(path, cause);
     }
   }
 

@@ -22,7 +22,7 @@ Deno.test("failing that it takes the one just above, and never a far one", () =>
 });
 
 Deno.test("a field is secret by its label, and stays so when read alone", () => {
-  const [secrets, window] = [new Secrets(), { pid: 1, processInstance: "1" }];
+  const [secrets, window] = [new Secrets({ stateRoot: { path: "/absent" } }), { pid: 1, processInstance: "1" }];
   const field = () => node("textfield", "", { key: "f", value: "hunter2" }, node("statictext", "hunter2"));
   const shipping = node("textfield", "Shipping", { value: "here" });
   for (const tree of [labelled(node("statictext", "Contraseña"), field(), shipping), labelled(field())]) {

@@ -75,7 +75,8 @@ export function listTree(tree: Tree, all = false): Listing {
     const count = node === tree.root && role === "window" ? undefined : countNote(node, all);
     const isText = PLAIN_TEXT.has(role) && !states.has("editable");
     const numbered = isInteractive(node) || states.has("editable") || count !== undefined ||
-      (COLLECTIONS.has(role) && (name !== "" || role !== "list")) || (!isText && deservesRef(node) && !wrapsOneControl(node));
+      (COLLECTIONS.has(role) && (name !== "" || role !== "list")) ||
+      (!isText && deservesRef(node) && !wrapsOneControl(node));
     const repeats = (name !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
       (role === "statictext" && fieldNames.has(name));
     const emptyCell = role === "cell" && !value && (name === "" || CELL_ADDRESS.test(name) && states.has("editable")) &&

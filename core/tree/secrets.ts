@@ -1,7 +1,12 @@
+import { join } from "node:path";
 import type { UiNode } from "../../platform/node.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
+import type { Engine } from "../engine.ts";
+import { ifPresent, replaceFile } from "../files.ts";
 import { RecentMap } from "../recent_map.ts";
 import type { Tree } from "./tree.ts";
+
+const MAX_DECLARED = 200;
 
 const SECRET_WORDS = new RegExp(
   "pass ?(word|phrase|code)|passwd|passwort|kennwort|contrase[ñn]a|mot de passe|palavra-passe|" +
@@ -20,8 +25,25 @@ export function soundsSecret(label: string): boolean {
  */
 export class Secrets {
   private readonly known = new RecentMap<string, true>(10_000);
+  /** Nothing else marks a field that was filled with `--secret`, so these are saved for the next daemon. */
+  private declared: string[];
+  private readonly path: string;
 
-  remember(window: WindowInfo, node: UiNode): void {
+  constructor(private readonly engine: Pick<Engine, "stateRoot" | "desktopName">) {
+    this.path = join(engine.stateRoot.path, `secret-fields@${engine.desktopName ?? ""}.json`);
+    this.declared = ifPresent(() => JSON.parse(Deno.readTextFileSync(this.path)).fields) ?? [];
+  }
+
+  declare(window: WindowInfo, node: UiNode): void {
+    const key = keyOf(window, node);
+    this.remember(window, node);
+    if (!window.provider.durableKeys || this.declared.includes(key)) return;
+    this.declared = [...this.declared.slice(1 - MAX_DECLARED), key];
+    this.engine.stateRoot.open();
+    replaceFile(this.path, JSON.stringify({ version: 1, fields: this.declared }));
+  }
+
+  private remember(window: WindowInfo, node: UiNode): void {
     this.known.set(keyOf(window, node), true);
   }
 
@@ -30,7 +52,8 @@ export class Secrets {
     for (const node of tree.nodes) {
       if (node.role !== "textfield" && !node.states.has("secure")) continue;
       const labelSaysSo = !node.states.has("terminal") && soundsSecret(`${tree.nameOf(node)} ${node.hint ?? ""}`);
-      if (!node.states.has("secure") && !labelSaysSo && !this.known.get(keyOf(window, node))) continue;
+      const key = keyOf(window, node);
+      if (!node.states.has("secure") && !labelSaysSo && !this.known.get(key) && !this.declared.includes(key)) continue;
       this.remember(window, node);
       conceal(node);
     }

@@ -49,7 +49,7 @@ function keys(key: string, ...modifiers: ("meta" | "ctrl")[]): Gesture {
 }
 
 function markIfSecret(call: Call, { window, node }: Element): boolean {
-  if (call.args.secret === true) call.engine.service(Secrets).remember(window, node);
+  if (call.args.secret === true) call.engine.service(Secrets).declare(window, node);
   return call.args.secret === true || node.states.has("secure");
 }
 

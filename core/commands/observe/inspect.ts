@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { DesktopError } from "../../../platform/errors.ts";
-import { contains, isEmpty, type Point } from "../../../platform/geometry.ts";
-import { releaseTree, type UiNode } from "../../../platform/node.ts";
+import { isEmpty } from "../../../platform/geometry.ts";
 import { MAX_TEXT_BYTES, pointArg, scopeArgs, targetArgs, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineCommand } from "../../command.ts";
 import { type Element, resolveElement } from "../../element.ts";
 import { attend, resolveWindow, windowById, windowRecord } from "../../scope.ts";
 import { boundsOf } from "../../tree/outline.ts";
-import { isInteractive, isShown, statesOf } from "../../tree/query.ts";
-import { observe, type View } from "../../tree/view.ts";
+import { isShown, statesOf } from "../../tree/query.ts";
+import { nodeAt } from "../../tree/node_at.ts";
+import { observe } from "../../tree/view.ts";
 import { requireOnScreen } from "../act/pointer.ts";
 import { isCheckable, isChecked, isExpandable } from "../act/state.ts";
 import { describeMatches } from "./find.ts";
@@ -84,22 +84,6 @@ export const is = defineCommand({
     return { ref: args.ref_id, property, result: applicable! && result!, applicable: applicable! };
   },
 });
-
-/** The control at the point, or failing one the innermost node there. */
-export async function nodeAt(view: View, point: Point): Promise<UiNode | undefined> {
-  const { window, options: { deadline } } = view;
-  const hit = await window.provider.elementAt?.(window, point, deadline);
-  if (hit) releaseTree(hit);
-  let node = hit && view.byKey(hit.handle.key);
-  if (!node || node.children.length > 0) {
-    await view.fill(view.nodes, ["bounds"]);
-    const areaOf = ({ bounds }: UiNode): number => bounds!.width * bounds!.height;
-    const within = (each: UiNode): boolean => !node || each === node || view.ancestorsOf(each).includes(node);
-    node = view.nodes.filter((each) => each.bounds?.space === "screen" && isShown(each) && contains(each.bounds, point))
-      .filter(within).reverse().sort((a, b) => areaOf(a) - areaOf(b))[0] ?? node;
-  }
-  return node && ([node, ...view.ancestorsOf(node)].find(isInteractive) ?? node);
-}
 
 export const elementAt = defineCommand({
   name: "element-at",

@@ -1,0 +1,17 @@
+import assert from "node:assert/strict";
+import type { Cli, Json } from "./cli.ts";
+import { Program } from "./program.ts";
+
+/** Runs a command as the person would: at a terminal, which `script` provides. Gives its `data`. */
+export async function atTerminal(cli: Cli, ...args: string[]): Promise<Json> {
+  const line = cli.argv(...args).map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+  const { stdout } = await new Program(["script", "--quiet", "--command", line, "/dev/null"], {
+    ...cli.options,
+    keepStdin: true,
+  }).finish();
+  const envelope = JSON.parse(stdout);
+  assert.ok(envelope.ok, stdout);
+  const coverage = Deno.env.get("AGENT_DESKTOP_COVERAGE");
+  if (coverage) Deno.writeTextFileSync(coverage, `${args.slice(0, 2).join(" ")}\n`, { append: true });
+  return envelope.data;
+}
