@@ -48,3 +48,19 @@ export async function planFocusCycle(
     },
   };
 }
+
+/** Closes a window with the person's shortcut, which is sent only once that window has the focus. */
+export async function planCloseByKeys(
+  window: WindowInfo,
+  windows: Windows,
+  input: Input,
+  deadline: Deadline,
+): Promise<Plan> {
+  const focus = await planFocusCycle(window, windows, input, deadline);
+  const close = await input.plan([{ kind: "keys", combo: { modifiers: ["alt"], key: "f4" } }], deadline);
+  return {
+    label: `${close.label} alt+f4`,
+    takesFocus: true,
+    deliver: (deadline) => focus.deliver(deadline).then(() => close.deliver(deadline)),
+  };
+}

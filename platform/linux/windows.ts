@@ -12,7 +12,7 @@ import type { Registry } from "./atspi/registry.ts";
 import { type AtspiWindow, Roots } from "./atspi/roots.ts";
 import { AtspiTree } from "./atspi/tree.ts";
 import { Waking } from "./atspi/waking.ts";
-import { planFocusCycle } from "./focus_cycle.ts";
+import { planCloseByKeys, planFocusCycle } from "./focus_cycle.ts";
 import { readProcess } from "./process.ts";
 import type { LinuxWindow, Toplevel, WindowSystem } from "./window_system.ts";
 
@@ -72,8 +72,9 @@ export class LinuxWindows implements Windows {
   }
 
   plan(window: WindowInfo, change: WindowChange, deadline: Deadline): Promise<Plan> {
-    if (change.kind !== "focus" || (window as LinuxWindow).toplevel) return this.system.plan(window, change, deadline);
-    return planFocusCycle(window, this, this.system.input, deadline);
+    const byKeys = change.kind === "focus" ? planFocusCycle : change.kind === "close" ? planCloseByKeys : undefined;
+    if (!byKeys || (window as LinuxWindow).toplevel) return this.system.plan(window, change, deadline);
+    return byKeys(window, this, this.system.input, deadline);
   }
 
   async locate(window: WindowInfo, deadline: Deadline): Promise<LinuxWindow> {
