@@ -1,4 +1,5 @@
 import type { Deadline } from "./deadline.ts";
+import type { Finding } from "./platform.ts";
 
 /** Also a folder's name, so it holds no dot or slash. */
 export const DESKTOP_NAME = /^[A-Za-z0-9_][A-Za-z0-9_-]{0,63}$/;
@@ -55,6 +56,8 @@ export interface PrivateDesktops {
   readonly windowManagers: readonly string[];
   /** `started` is false when it was running already. Options that differ from a running desktop's are INVALID_ARGS. */
   start(name: string, options: StartOptions, deadline: Deadline): Promise<DesktopRecord & { started: boolean }>;
+  /** Whether what they are made of is installed. */
+  diagnose(baseEnv: Readonly<Record<string, string>>): Finding;
   list(): DesktopRecord[];
   /** Cheap. Undefined when it is not running. */
   find(name: string): DesktopRecord | undefined;

@@ -39,6 +39,16 @@ const docsServe = defineDoor({
   },
 });
 
+const doctor = defineDoor({
+  name: "doctor",
+  summary: "Say what works on this machine, what is missing and how to mend it",
+  args: { self_test: flag("Also start a calculator and try each capability on it") },
+  async open(context, args) {
+    const { doctor } = await import("./doctor.ts");
+    return printoutOf(await doctor(context, args.self_test === true), context.globals);
+  },
+});
+
 const completions = defineDoor({
   name: "completions",
   summary: "Print the tab completion script for a shell",
@@ -50,4 +60,4 @@ const completions = defineDoor({
   }),
 });
 
-export const setupDoorCommands: DoorCommand[] = [skillsInstall, docsServe, completions];
+export const setupDoorCommands: DoorCommand[] = [doctor, skillsInstall, docsServe, completions];

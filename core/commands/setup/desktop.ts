@@ -61,6 +61,7 @@ async function carryOut<T>(
   let value: T;
   const { disposition, expectations } = await applyChange(call, {
     route: "system",
+    unlocked: true,
     plan: { label, deliver: async (deadline) => void (value = await work(deadline)) },
     verify: () => Promise.resolve({ outcome: "verified", details: {} }),
   });

@@ -13,7 +13,7 @@ import { processState, signalProcess } from "../process.ts";
 import { exec, spawn } from "./exec.ts";
 import { endMembers, MEMBER_VARIABLE, membersFolder, spareSelf } from "./members.ts";
 import { DesktopFolder, removeIfPresent } from "./records.ts";
-import { defaultWindowManager, findDesktopPrograms, WINDOW_MANAGERS } from "./requirements.ts";
+import { defaultWindowManager, diagnose, findDesktopPrograms, WINDOW_MANAGERS } from "./requirements.ts";
 import type { Order, Report } from "./supervisor.ts";
 
 const CLEAN_UP_MS = 5000;
@@ -117,6 +117,7 @@ export function createDesktops(stateRoot: string): PrivateDesktops {
     windowManagers: [...WINDOW_MANAGERS, "none"],
     list: () => DesktopFolder.all(stateRoot).flatMap((folder) => running(folder) ?? []),
     find: (name) => running(folderOf(name)),
+    diagnose,
     exec,
     spawn,
 

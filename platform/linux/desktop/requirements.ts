@@ -1,5 +1,6 @@
 /** The programs that a private desktop is made of, and the packages that hold them. */
 import { DesktopError } from "../../errors.ts";
+import type { Finding } from "../../platform.ts";
 import { dataFolders, type Environment, findProgram } from "../programs.ts";
 
 export interface DesktopPrograms {
@@ -54,4 +55,15 @@ export function findDesktopPrograms(windowManager: string, env: Environment): De
       : "Install that window manager, or leave out --window-manager",
     details: { kind: "missing_programs", programs: [...missing.keys()], packages },
   });
+}
+
+export function diagnose(env: Environment): Finding {
+  const check = "private_desktops";
+  try {
+    findDesktopPrograms(defaultWindowManager(env), env);
+    return { check, ok: true, detail: "All that they need is installed" };
+  } catch (thrown) {
+    const { message, options } = DesktopError.from(thrown);
+    return { check, ok: false, detail: message, suggestion: options.suggestion };
+  }
 }
