@@ -2,13 +2,12 @@ import { z } from "zod";
 import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
 import { flag, identifier, optionalText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
-import { defineCommand } from "../../command.ts";
+import { defineCommand, jsonSchemaOf } from "../../command.ts";
 import type { Request } from "../../daemon/protocol.ts";
 import { deliveryOf, type Envelope, failure } from "../../envelope.ts";
-import { decodeText } from "../../files.ts";
 import { renderText } from "../../render.ts";
-
-const LIMITS = { max_entries: 64, max_input_bytes: 1024 * 1024, max_output_bytes: 4 * 1024 * 1024 };
+import { LIMITS, parseBatch, readBatchFile } from "./batch_input.ts";
+import type { ArgTypes } from "./batch_requote.ts";
 
 const SEMANTICS = {
   atomic: false,
@@ -45,36 +44,17 @@ export interface BatchData {
 /** Each row's text, kept beside the result so that it is made with the row's own command. */
 const renderings = new WeakMap<Row, () => string>();
 
-async function inputOf(call: Call, json: string | undefined, file: string | undefined): Promise<unknown[]> {
-  const tooLarge = invalidArgs(`A batch holds at most ${LIMITS.max_input_bytes} bytes`);
-  if (file !== undefined) {
-    const path = call.path(file);
-    const stat = await Deno.stat(path).catch(() => undefined);
-    if (!stat?.isFile) throw invalidArgs(`${path} is not a file`);
-    if (stat.size > LIMITS.max_input_bytes) throw tooLarge;
-    json = decodeText(await Deno.readFile(path), path);
-  }
+async function entriesOf(call: Call, json: string | undefined, file: string | undefined): Promise<unknown[]> {
+  if (file !== undefined) return parseBatch(await readBatchFile(call.path(file)));
   if (json === undefined) throw invalidArgs("batch needs its commands, --file or --stdin");
-  if (new TextEncoder().encode(json).length > LIMITS.max_input_bytes) throw tooLarge;
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(json.trim());
-  } catch (error) {
-    // The parser's own message quotes the input, which may hold a secret.
-    const where = /at position \d+( \(line \d+ column \d+\))?/.exec((error as Error).message)?.[0];
-    const unquoted = /[{,]\s*command\s*:/.test(json);
-    throw invalidArgs(
-      unquoted
-        ? "The batch has lost its double quotes, as happens in PowerShell"
-        : `The batch is not JSON${where ? ` ${where}` : ""}`,
-      {
-        suggestion: 'Write [{"command":"click","args":{"ref_id":"button:Save"}}], and pass it with --file or --stdin',
-      },
+  const { ALL_COMMANDS } = await import("../table.ts");
+  const typesOf: ArgTypes = (command) =>
+    Object.fromEntries(
+      ALL_COMMANDS.filter(({ name }) => name === command || name.startsWith(`${command} `))
+        .flatMap(({ args }) => Object.entries(jsonSchemaOf(args).properties)),
     );
-  }
-  if (!Array.isArray(parsed)) throw invalidArgs("A batch is a JSON array of {command, args}");
-  if (parsed.length > LIMITS.max_entries) throw invalidArgs(`A batch holds at most ${LIMITS.max_entries} entries`);
-  return parsed;
+  const fromStdin = call.withholdValues;
+  return parseBatch(json, call.origin.door === "cli" && !fromStdin ? typesOf : undefined);
 }
 
 async function requestOf(call: Call, item: unknown): Promise<Request> {
@@ -121,13 +101,16 @@ export const batch = defineCommand({
     const caller = { ...call.caller, origin: { ...call.origin, byPerson: false } };
     const prepare = (request: Request): Call => prepareCall(call.engine, request, caller, call.deadline);
     const requests: Request[] = [];
-    for (const [index, item] of (await inputOf(call, args.commands_json, args.file)).entries()) {
+    for (const [index, item] of (await entriesOf(call, args.commands_json, args.file)).entries()) {
       try {
         requests.push(await requestOf(call, item));
         prepare(requests[index]!);
       } catch (thrown) {
         const { code, message, options } = DesktopError.from(thrown);
-        const details = { batch_index: index, batch_command: (item as { command?: unknown })?.command };
+        const details = {
+          batch_index: index,
+          batch_command: entry.shape.command.safeParse((item as Request | null)?.command).data,
+        };
         throw new DesktopError(code, `Entry ${index}: ${message}`, { ...options, details });
       }
     }
@@ -159,6 +142,7 @@ export const batch = defineCommand({
       }
       const current = Object.assign(prepare(request), { baseline: ownBaseline });
       let envelope = await runCall(current);
+      call.delivered ||= current.delivered;
       const overflows =
         (outputBytes += new TextEncoder().encode(JSON.stringify(envelope)).length) > LIMITS.max_output_bytes;
       if (overflows) envelope = withoutOutput(envelope);
