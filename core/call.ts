@@ -28,6 +28,8 @@ export class Call {
   baseline?: unknown;
   /** The text came from stdin or is a secret, so results leave values out. */
   withholdValues = false;
+  /** Its change has been sent, so whatever fails from now on must not pass for a refusal. */
+  delivered = false;
   readonly startedAt: number = performance.now();
   /** Ties together the trace events of one call. */
   readonly serial: number = ++calls;

@@ -10,6 +10,7 @@ import { withDebugPicture } from "./commands/screen/debug.ts";
 import { withPostWait } from "./conditions/post_wait.ts";
 import type { Env } from "./daemon/address.ts";
 import type { Answer, Origin, Request } from "./daemon/protocol.ts";
+import { Seats } from "./daemon/seats.ts";
 import type { Engine } from "./engine.ts";
 import { deliveryOf, type Envelope, failure, success } from "./envelope.ts";
 import { Approvals } from "./guards/approvals.ts";
@@ -43,7 +44,12 @@ export function prepareCall(engine: Engine, request: Request, caller: Caller, li
   return call;
 }
 
-function requireDesktop({ engine, command }: Call): void {
+function requireDesktop({ engine, command, globals }: Call): void {
+  if (globals.desktop !== undefined && globals.desktop !== engine.desktopName) {
+    throw invalidArgs(`This daemon does not serve the desktop ${JSON.stringify(globals.desktop)}`, {
+      suggestion: "Choose the desktop where the client is made, not for one call",
+    });
+  }
   if (engine.desktopName === undefined || engine.desktop || /^(desktop|daemon) /.test(command.name)) return;
   throw engine.desktops
     ? invalidArgs(`No private desktop named ${JSON.stringify(engine.desktopName)} is running`, {
@@ -71,11 +77,18 @@ async function withApproval(call: Call, run: () => Promise<unknown>): Promise<un
     try {
       return await run();
     } catch (error) {
-      if (!hasCode(error, "APPROVAL_REQUIRED", "CALLER_NOT_APPROVED") || patience.expired) throw error;
+      if (!hasCode(error, "APPROVAL_REQUIRED", "CALLER_NOT_APPROVED") || patience.expired || call.delivered) {
+        throw error;
+      }
       await call.engine.service(Approvals).wait(call, error.options.details!.approval_id as string, patience);
       call.deadline = Deadline.after(budgetMs, call.caller.signal);
     }
   }
+}
+
+function failureOf({ command, delivered }: Call, error: DesktopError): Envelope {
+  const looksRefused = (error.options.delivery ?? "not_delivered") === "not_delivered";
+  return failure(command.name, delivered && looksRefused ? error.with({ delivery: "delivered_unverified" }) : error);
 }
 
 export async function runCall(call: Call): Promise<Envelope> {
@@ -87,14 +100,14 @@ export async function runCall(call: Call): Promise<Envelope> {
     call.trace("command.start", { command });
     envelope = success(command, await withApproval(call, () => runHandler(call)));
   } catch (thrown) {
-    envelope = failure(command, DesktopError.from(thrown));
+    envelope = failureOf(call, DesktopError.from(thrown));
   }
   try {
     const code = envelope.ok ? undefined : envelope.error.code;
     call.trace("command.end", { command, ok: envelope.ok, duration_ms: call.elapsedMs, code });
   } catch (thrown) {
     if (!envelope.ok) return envelope;
-    return failure(command, DesktopError.from(thrown).with({ delivery: deliveryOf(envelope.data) }));
+    return failureOf(call, DesktopError.from(thrown).with({ delivery: deliveryOf(envelope.data) }));
   }
   return envelope;
 }
@@ -103,6 +116,7 @@ export async function answer(engine: Engine, request: Request, caller: Caller, w
   let call: Call;
   try {
     call = prepareCall(engine, request, caller);
+    call.own(engine.service(Seats).take(call));
   } catch (thrown) {
     return withText(failure(request.command, DesktopError.from(thrown)), undefined, wantsText);
   }

@@ -4,10 +4,14 @@ import { callDaemon, type DaemonLink } from "../../core/daemon/client.ts";
 import type { Answer, Origin, Request } from "../../core/daemon/protocol.ts";
 import type { Disposition, Envelope, ErrorBody, Recovery } from "../../core/envelope.ts";
 import { type ErrorCode, invalidArgs } from "../../platform/errors.ts";
+import { Queue } from "../mcp/queue.ts";
 import { cancelledBeforeSending, refusal, type ToolResult, toolResult } from "../mcp/results.ts";
 import { AGENT_COMMANDS, desktopRequest } from "../mcp/tools.ts";
 import { libraryLink } from "./link.ts";
 import { type CommandName, type DataOf, methodName, type Methods, type Parameters } from "./methods.ts";
+
+/** The rest wait here, so that one `Promise.all` cannot use up the daemon's seats. */
+const MAX_CONCURRENT_CALLS = 64;
 
 /** The command line's global flags, by their batch names. They apply to every call. */
 export interface DesktopOptions extends Omit<Globals, "output" | "verbose"> {
@@ -54,6 +58,7 @@ class Client implements Disposable {
   readonly #cwd: string | undefined;
   readonly #globals: Globals;
   readonly #running = new Set<AbortController>();
+  readonly #calls = new Queue(MAX_CONCURRENT_CALLS);
   #disposed = false;
 
   constructor({ name, executable, env = { ...process.env } as Origin["env"], cwd, ...globals }: DesktopOptions = {}) {
@@ -76,10 +81,11 @@ class Client implements Disposable {
       text,
       request: { ...request, globals: { ...this.#globals, ...request.globals, ...flags } },
     };
-    const answer = await callDaemon(this.#link, message, { signal: cancellation.signal });
+    const send = (): Promise<Answer> => callDaemon(this.#link, message, { signal: cancellation.signal });
+    const answer = await this.#calls.run(cancellation.signal, send);
     this.#running.delete(cancellation);
     signal?.removeEventListener("abort", cancel);
-    return answer;
+    return answer ?? refusal(request.command, cancelledBeforeSending());
   }
 
   /** Runs a request and gives its envelope. It never throws. */

@@ -1,10 +1,8 @@
 import { execFile } from "node:child_process";
-import { lstatSync } from "node:fs";
 import process from "node:process";
 import type { DaemonLink } from "../../core/daemon/client.ts";
 import { connect as connectWithDeno } from "../../core/daemon/connect.ts";
 import { connectWithNode } from "../../core/daemon/node_channel.ts";
-import type { Channel } from "../../core/daemon/protocol.ts";
 import type { Envelope } from "../../core/envelope.ts";
 import { cliCommand } from "../../npm/runtime.ts";
 import { DesktopError } from "../../platform/errors.ts";
@@ -16,12 +14,7 @@ export interface LinkOptions {
   socket?: string;
 }
 
-function connect(path: string): Promise<Channel | undefined> {
-  if (process.versions.deno) return connectWithDeno(path);
-  // The caller's environment is about to be sent, so the listener must be this same user.
-  const foreign = process.getuid && lstatSync(path, { throwIfNoEntry: false })?.uid !== process.getuid();
-  return foreign ? Promise.resolve(undefined) : connectWithNode(path);
-}
+const connect = process.versions.deno ? connectWithDeno : connectWithNode;
 
 /** The executable knows which daemon belongs to its build and desktop, so it starts that one and gives its address. */
 function startDaemon({ executable, desktop, env }: LinkOptions): Promise<string> {

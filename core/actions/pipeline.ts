@@ -149,7 +149,7 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
     throw failed;
   }
 
-  // From here on the input has been sent, so nothing may fail as if it had not.
+  call.delivered ||= !change.preliminary;
   if (watched) {
     const opensDialog = /(…|\.\.\.)$/.test(change.element?.label ?? "");
     const delayMs = change.effect!.kind === "click" ? watched.provider.habits(watched).clickDelayMs : 0;

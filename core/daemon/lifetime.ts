@@ -3,6 +3,7 @@ export class Lifetime {
   private holds = 0;
   private timer?: ReturnType<typeof setTimeout>;
   private readonly ending = Promise.withResolvers<void>();
+  isOver = false;
   readonly startedAt: number = Date.now();
   readonly ended: Promise<void> = this.ending.promise;
 
@@ -23,6 +24,7 @@ export class Lifetime {
   }
 
   end(): void {
+    this.isOver = true;
     this.ending.resolve();
   }
 

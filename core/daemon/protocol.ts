@@ -80,7 +80,11 @@ export class Wire<Incoming, Outgoing> {
   private unread = this.buffer.subarray(0, 0);
   private lastSend: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly channel: Channel, private readonly maxBytes = Infinity) {}
+  constructor(
+    private readonly channel: Channel,
+    private readonly maxBytes = Infinity,
+    private readonly parse: (line: string) => Incoming = JSON.parse,
+  ) {}
 
   /** The next message, or undefined once the other end has gone. Throws on a malformed or oversized one. */
   async receive(): Promise<Incoming | undefined> {
@@ -93,7 +97,7 @@ export class Wire<Incoming, Outgoing> {
       line += decoder.decode(part, { stream: end < 0 });
       if (end >= 0) {
         this.unread = this.unread.subarray(end + 1);
-        return JSON.parse(line);
+        return this.parse(line);
       }
       const count = await this.channel.read(this.buffer).catch(() => null);
       if (count === null) return undefined;

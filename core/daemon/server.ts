@@ -1,14 +1,18 @@
 import { z } from "zod";
+import { Deadline } from "../../platform/deadline.ts";
 import { invalidArgs } from "../../platform/errors.ts";
 import type { Caller } from "../call.ts";
 import { answer } from "../dispatch.ts";
 import type { Engine } from "../engine.ts";
 import { failure } from "../envelope.ts";
+import { MAX_NESTING, nestsTooDeeply } from "./json.ts";
 import type { Channel, ClientMessage, DaemonMessage, FinalMessage, Request } from "./protocol.ts";
 import { MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
 
 /** How long calls in flight get to answer once the daemon has begun to stop. */
 const DRAIN_MS = 2000;
+/** A client that takes longer to send its request, or to take its answer, is dropped. */
+const SILENCE_MS = 60_000;
 
 export interface Listener {
   /** Undefined once closed. `pid` is the client's, as the OS gives it. */
@@ -42,50 +46,61 @@ const opening = z.object({
   text: z.boolean().optional(),
 }).refine(({ argv, request }) => argv || request, "needs argv or request");
 
+type ClientWire = Wire<ClientMessage, DaemonMessage>;
+
 /** Serves calls until the engine's lifetime ends. */
 export async function serve(engine: Engine, listener: Listener, options: ServerOptions): Promise<void> {
-  const running = new Map<AbortController, Promise<void>>();
-  engine.lifetime.ended.then(() => listener.close());
+  const { lifetime } = engine;
+  const running = new Map<AbortController, Promise<unknown>>();
+  const closed = Promise.withResolvers<void>();
+  lifetime.ended.then(() => listener.close());
   for (let client = await listener.accept(); client; client = await listener.accept()) {
     const { channel, pid } = client;
+    const wire: ClientWire = new Wire(channel, MAX_REQUEST_BYTES, parseMessage);
     const cancellation = new AbortController();
-    const done = serveOne(engine, new Wire(channel, MAX_REQUEST_BYTES), pid, cancellation, options).finally(() => {
+    const done = replyTo(engine, wire, pid, cancellation, options).then(async (reply) => {
+      // Whoever has heard that this daemon stops must not reach its socket with their next call.
+      if (lifetime.isOver) await closed.promise;
+      if (reply) await Deadline.after(SILENCE_MS).race(wire.send(reply), "answering");
+    }).catch(() => {}).finally(() => {
       channel.close();
       running.delete(cancellation);
     });
     running.set(cancellation, done);
   }
+  closed.resolve();
   for (const cancellation of running.keys()) cancellation.abort();
-  await Promise.race([Promise.all(running.values()), new Promise((resolve) => setTimeout(resolve, DRAIN_MS))]);
+  await Promise.race([Promise.all(running.values()), Deadline.after(DRAIN_MS).sleep(DRAIN_MS)]);
 }
 
-async function serveOne(
+function parseMessage(line: string): ClientMessage {
+  if (nestsTooDeeply(line)) throw new Error(`it is nested more than ${MAX_NESTING} deep`);
+  try {
+    return JSON.parse(line);
+  } catch {
+    // The parser's own message quotes the input, which may hold typed text.
+    throw new Error("it is not JSON");
+  }
+}
+
+async function replyTo(
   engine: Engine,
-  wire: Wire<ClientMessage, DaemonMessage>,
+  wire: ClientWire,
   pid: number | undefined,
   cancellation: AbortController,
   { runArgv, isOutdated }: ServerOptions,
-): Promise<void> {
+): Promise<FinalMessage | undefined> {
   let message: z.output<typeof opening>;
   try {
-    const received = await wire.receive();
-    if (received === undefined) return;
+    const received = await Deadline.after(SILENCE_MS).race(wire.receive(), "waiting for it");
+    if (received === undefined) return undefined;
     message = opening.parse(received);
   } catch (error) {
-    // A JSON parser's message quotes the input, which may hold typed text.
-    const reason = error instanceof z.ZodError
-      ? z.prettifyError(error)
-      : error instanceof SyntaxError
-      ? "it is not JSON"
-      : (error as Error).message;
-    await wire.send({ envelope: failure("unknown", invalidArgs(`The request cannot be read: ${reason}`)) });
-    return;
+    const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    return { envelope: failure("unknown", invalidArgs(`The request cannot be read: ${reason}`)) };
   }
-  if (isOutdated()) {
-    engine.lifetime.end();
-    await wire.send({ restart: true });
-    return;
-  }
+  if (isOutdated()) engine.lifetime.end();
+  if (engine.lifetime.isOver) return { restart: true };
 
   using _awake = engine.lifetime.stayAwake();
   const stdin = Promise.withResolvers<string>();
@@ -99,18 +114,13 @@ async function serveOne(
     wire.send({ needStdin: { maxBytes } });
     return stdin.promise;
   };
-  await wire.send(
-    message.argv
-      ? await runArgv(message.argv, caller, readStdin)
-      : await answer(engine, message.request as Request, caller, message.text),
-  );
+  return message.argv
+    ? await runArgv(message.argv, caller, readStdin)
+    : await answer(engine, message.request as Request, caller, message.text);
 }
 
 /** Resolves when the client cancels, goes away or talks nonsense. */
-async function listenForMore(
-  wire: Wire<ClientMessage, DaemonMessage>,
-  stdin: PromiseWithResolvers<string>,
-): Promise<void> {
+async function listenForMore(wire: ClientWire, stdin: PromiseWithResolvers<string>): Promise<void> {
   for (;;) {
     const more: Record<string, unknown> | undefined = await wire.receive().catch(() => undefined);
     if (typeof more?.stdin === "string") stdin.resolve(more.stdin);
