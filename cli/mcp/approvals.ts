@@ -6,8 +6,10 @@ import {
   inputResponse,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import type { ApprovalData } from "../../core/commands/control/approvals.ts";
 import type { Envelope } from "../../core/envelope.ts";
 import { RecentMap } from "../../core/recent_map.ts";
+import { quote } from "../../core/render.ts";
 import { outcomeOf, partsOf } from "./results.ts";
 
 const MAX_OPEN_PROMPTS = 64;
@@ -27,14 +29,22 @@ export class Prompts {
   readonly #open = new RecentMap<string, string | undefined>(MAX_OPEN_PROMPTS);
 
   /** The prompt for a call that needs an approval. The call is then repeated, so none of it may have been sent. */
-  ask(envelope: Envelope, client: ClientCapabilities | undefined): InputRequiredResult | undefined {
+  async ask(
+    envelope: Envelope,
+    client: ClientCapabilities | undefined,
+    pending: () => Promise<ApprovalData[]>,
+  ): Promise<InputRequiredResult | undefined> {
     const error = partsOf(envelope).flatMap((part) => part.ok ? [] : part.error)
       .find(({ code }) => code === "APPROVAL_REQUIRED");
     if (!error || outcomeOf(envelope) !== "refused" || !canPrompt(client)) return undefined;
     const ticket = crypto.randomUUID();
-    this.#open.set(ticket, String(error.details?.approval_id));
+    const approvalId = String(error.details?.approval_id);
+    const preview = (await pending()).find(({ id }) => id === approvalId)?.preview;
+    this.#open.set(ticket, approvalId);
     const approval = inputRequired.elicit({
-      message: `The agent asks to do this once: ${error.details?.summary}`,
+      message: `The agent asks to do this once: ${error.details?.summary}${
+        preview ? `\nThe text: ${quote(preview)}` : ""
+      }`,
       // A form with a field, since a client may accept an empty one without showing it.
       requestedSchema: {
         type: "object",

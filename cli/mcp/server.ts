@@ -10,6 +10,7 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import type { ApprovalData } from "../../core/commands/control/approvals.ts";
 import type { Answer, Request } from "../../core/daemon/protocol.ts";
 import { VERSION } from "../../core/version.ts";
 import { DesktopError } from "../../platform/errors.ts";
@@ -49,6 +50,12 @@ function clientOf(server: Server, { mcpReq }: ServerContext): { info?: Implement
     info: envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion(),
     can: envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities(),
   };
+}
+
+/** As the person sees them, with the text that each would type or send. */
+async function pendingApprovals(relay: Relay, sender: Sender): Promise<ApprovalData[]> {
+  const { envelope } = await relay.send({ command: "approvals list" }, { ...sender, byPerson: true });
+  return envelope.ok ? (envelope.data as { approvals: ApprovalData[] }).approvals : [];
 }
 
 /** Passes on the person's answer to a prompt. The call is then made afresh, unless they refused it. */
@@ -93,7 +100,9 @@ export function serverFactory({ link, origin, globals }: DoorContext, options: S
     const sender = { label: options.name ?? agentLabel(client.info), signal: context.mcpReq.signal };
     const decision = prompts.decision(context);
     const answer = await (decision ? afterDecision(relay, request, decision, sender) : relay.send(request, sender));
-    const prompt = decision ? undefined : prompts.ask(answer.envelope, client.can);
+    const prompt = decision
+      ? undefined
+      : await prompts.ask(answer.envelope, client.can, () => pendingApprovals(relay, sender));
     if (prompt) return prompt;
     const result = toolResult(request, answer, globals.output);
     const notes = sender.signal.aborted ? [] : await relay.takeNotes();
