@@ -27,7 +27,7 @@ const ABILITIES: Record<string, { describe: Describe; without: string }> = {
       const source = await offers.windows(deadline);
       return source
         ? `${source.name}: list, ${source.changes.join(", ")}`
-        : "accessibility: list only; this compositor lets no program arrange windows";
+        : "accessibility: list; with --headed, focus and close by keyboard; nothing else";
     },
     without: "No windows",
   },

@@ -1,10 +1,10 @@
 import type { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
-import { toScreen } from "../../geometry.ts";
+import { screenPoint, toScreen } from "../../geometry.ts";
 import type { LinuxWindow, Toplevel } from "../window_system.ts";
 import type { Camera } from "./cameras.ts";
 import type { Compositor } from "./compositor.ts";
-import { opaqueArea, placesOf } from "./locate.ts";
+import { opaqueArea, placeOf } from "./locate.ts";
 import { recordFocusedWindow, recordMonitor } from "./mutter.ts";
 import { cut, imageRect, placed } from "./pictures.ts";
 import { refusal } from "./refusal.ts";
@@ -24,12 +24,20 @@ async function recordWindow(window: LinuxWindow, deadline: Deadline): Promise<Pi
 async function find(picture: Picture, compositor: Compositor, deadline: Deadline): Promise<Place | undefined> {
   const opaque = opaqueArea(picture);
   if (!opaque) return undefined;
-  const places = await Promise.all((await compositor.outputs(deadline)).map(async ({ id, bounds }) => {
+  const places = await Promise.all((await compositor.outputs(deadline)).map(async ({ id, bounds, scale }) => {
     const screen = placed(await recordMonitor(id, deadline), bounds);
-    return placesOf(picture, screen).map(({ x, y }): Place => ({
-      surface: toScreen(imageRect(x, y, picture.width, picture.height), screen.frame!),
-      bounds: toScreen({ ...opaque, x: x + opaque.x, y: y + opaque.y }, screen.frame!),
-    }));
+    // An app draws at the display's scale, at the next whole one, or at none.
+    for (const ratio of new Set([1, scale / Math.ceil(scale), scale])) {
+      const origin = placeOf(picture, screen, ratio);
+      if (!origin) continue;
+      const { x, y } = toScreen(imageRect(origin.x, origin.y, 0, 0), screen.frame!);
+      const frame = { space: "image", origin: screenPoint(x, y), scale: screen.frame!.scale * ratio } as const;
+      return [{
+        surface: toScreen(imageRect(0, 0, picture.width, picture.height), frame),
+        bounds: toScreen(opaque, frame),
+      }];
+    }
+    return [];
   }));
   return places.flat().length === 1 ? places.flat()[0] : undefined;
 }
