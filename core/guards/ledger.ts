@@ -1,6 +1,6 @@
 /**
  * The record of every change: numbered files of JSON lines. Each line ends in a checksum that also covers the line
- * before it, so that a changed, lost or reordered line shows.
+ * before it, so that a changed, lost or reordered line shows. A file's header names the last checksum of the file before.
  */
 import { createHash } from "node:crypto";
 import { join } from "node:path";
@@ -33,6 +33,10 @@ export function seal(entry: object, previous: string): [line: string, sum: strin
   return [`${body},"sum":"${sum}"}\n`, sum];
 }
 
+function sumIn(line = ""): string {
+  return SEALED.exec(line)?.[1] ?? "";
+}
+
 function tailOf(file: Deno.FsFile, size: number): string {
   const bytes = new Uint8Array(Math.min(size, TAIL_BYTES));
   file.seekSync(size - bytes.length, Deno.SeekMode.Start);
@@ -63,7 +67,7 @@ export class Ledger {
       const isFull = last === undefined || Deno.statSync(join(this.folder, last)).size >= SEGMENT_BYTES;
       const name = isFull ? `${String(parseInt(last ?? "0") + 1).padStart(8, "0")}.jsonl` : last;
       using file = Deno.openSync(join(this.folder, name), { create: true, read: true, write: true, mode: 0o600 });
-      this.writeTo(file, entry);
+      this.writeTo(file, entry, isFull ? last : names.at(-2));
       if (durable) await file.syncData();
       if (isFull) { for (const old of names.slice(0, 1 - KEPT_SEGMENTS)) Deno.removeSync(join(this.folder, old)); }
     } catch (cause) {
@@ -87,30 +91,35 @@ export class Ledger {
   verify(): { lines: number; damage: Damage[] } {
     const damage: Damage[] = [];
     let count = 0;
-    this.segments().forEach((file, position, names) => {
-      if (position > 0 && parseInt(file) !== parseInt(names[position - 1]!) + 1) {
-        damage.push({ file, line: 1, problem: "the file before it is missing" });
+    let previous = "";
+    this.segments().forEach((file, position) => {
+      const lines = this.linesOf(file);
+      if (position > 0 && lines.length > 0 && !lines[0]!.includes(`"after":"${previous}"`)) {
+        damage.push({ file, line: 1, problem: "the file before it is missing or has lost its end" });
       }
-      let previous = "";
-      this.linesOf(file).forEach((line, index) => {
-        const sum = SEALED.exec(line)?.[1];
-        const problem = sum === undefined
+      previous = "";
+      lines.forEach((line, index) => {
+        const sum = sumIn(line);
+        const problem = sum === ""
           ? "it is cut short or is not an entry"
           : sum !== sumOf(previous, line.replace(SEALED, "")) && "it, or the line before it, was changed or removed";
         if (problem) damage.push({ file, line: index + 1, problem });
-        previous = sum ?? "";
+        previous = sum;
         count++;
       });
     });
     return { lines: count, damage };
   }
 
-  private writeTo(file: Deno.FsFile, entry: object): void {
+  private writeTo(file: Deno.FsFile, entry: object, fileBefore: string | undefined): void {
     const { size } = file.statSync();
     const tail = tailOf(file, size);
     const [opening, previous] = size === 0
-      ? seal({ type: "header", version: LEDGER_VERSION }, "")
-      : [tail.endsWith("\n") ? "" : "\n", SEALED.exec(tail.trimEnd())?.[1] ?? ""];
+      ? seal(
+        { type: "header", version: LEDGER_VERSION, after: fileBefore && sumIn(this.linesOf(fileBefore).at(-1)) },
+        "",
+      )
+      : [tail.endsWith("\n") ? "" : "\n", sumIn(tail.trimEnd())];
     const bytes = new TextEncoder().encode(opening + seal(entry, previous)[0]);
     try {
       for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));

@@ -30,13 +30,16 @@ Deno.test("a changed, a removed and a torn line are each found, and writing goes
   }
 });
 
-Deno.test("its size is bounded, and the newest rows stay", async () => {
+Deno.test("its size is bounded, the newest rows stay, and a file that has lost its end is found", async () => {
   using state = scratch();
   for (let id = 0; id < 30; id++) {
     await state.ledger.append({ type: "intent", id, label: "x".repeat(SEGMENT_BYTES / 4) }, false);
   }
   assert.equal(state.ledger.segments().length, KEPT_SEGMENTS);
   assert.deepEqual([state.ledger.verify().damage, rowsOf(state.ledger).next().value.id], [[], 29]);
+  const oldest = join(state.ledger.folder, state.ledger.segments()[0]);
+  Deno.writeTextFileSync(oldest, Deno.readTextFileSync(oldest).replace(/.*\n$/, ""));
+  assert.match(state.ledger.verify().damage[0].problem, /lost its end/);
 });
 
 Deno.test("version 1 opens, and an intent with no outcome is unknown", () => {
