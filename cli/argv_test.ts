@@ -62,13 +62,13 @@ Deno.test("every command has help, and no flag of its own hides a global one", (
   }
 });
 
-Deno.test("no command line makes the parser throw", () => {
+Deno.test("no command line makes the parser throw", async () => {
   const flags = [...GLOBAL_FLAGS, ...CLI_COMMANDS.flatMap(flagsOf)].map(({ long }) => `--${long}`);
   const word = fc.oneof(
     fc.constantFrom(...flags, "--", "-", "-iv", "1", "--constructor", "--__proto__=1"),
     fc.string(),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...CLI_COMMANDS), fc.array(word), ({ name }, words) => {
       assert.ok(parseArgv([...name.split(" "), ...words]).kind);
     }),
@@ -76,8 +76,8 @@ Deno.test("no command line makes the parser throw", () => {
   );
 });
 
-Deno.test("any text after -- arrives as it is", () => {
-  fc.assert(
+Deno.test("any text after -- arrives as it is", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), (text) => {
       assert.equal(parseArgv(["type", "@s1234:e1", "--", text]).args.text, text);
     }),

@@ -24,9 +24,9 @@ Deno.test("the contract's spellings", () => {
   }
 });
 
-Deno.test("modifiers may come in any order, and a printed combination parses to itself", () => {
+Deno.test("modifiers may come in any order, and a printed combination parses to itself", async () => {
   const key = fc.constantFrom(...NAMED_KEYS, "a", "é", "+", "/");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(["meta", "ctrl", "alt", "shift"]), key, (modifiers, key) => {
       const combo = parse([...modifiers, key].join("+"));
       assert.deepEqual([combo.key, combo.modifiers.toSorted()], [key, modifiers.toSorted()]);
@@ -36,8 +36,8 @@ Deno.test("modifiers may come in any order, and a printed combination parses to 
   );
 });
 
-Deno.test("any text parses or is INVALID_ARGS", () => {
-  fc.assert(
+Deno.test("any text parses or is INVALID_ARGS", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), (text) => {
       try {
         parse(text);

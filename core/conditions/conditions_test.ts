@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { SEEDED } from "../../test/unit/nodes.ts";
 import { parseCondition } from "./conditions.ts";
 
-Deno.test("any text is a condition of the kind that it names, or is INVALID_ARGS", () => {
+Deno.test("any text is a condition of the kind that it names, or is INVALID_ARGS", async () => {
   const kind = fc.constantFrom(
     "appears",
     "gone",
@@ -16,7 +16,7 @@ Deno.test("any text is a condition of the kind that it names, or is INVALID_ARGS
     "constructor",
     "",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(kind, fc.constantFrom("=", ""), fc.string({ unit: "binary" }), (kind, sign, text) => {
       let condition;
       try {

@@ -5,8 +5,8 @@ import { description, identityOf, Numbering } from "./numbering.ts";
 
 const window = { id: "w-1" };
 
-Deno.test("no sequence of changes gives one number to two elements, and no handle leaks", () => {
-  fc.assert(
+Deno.test("no sequence of changes gives one number to two elements, and no handle leaks", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(anyWindow, fc.boolean()), { maxLength: 8 }), (moments) => {
       const [numbering, meanings, held] = [new Numbering(), new Map(), []];
       const heldBefore = provider.held;

@@ -6,8 +6,8 @@ import { formatLine, formatLines, listTree } from "./listing.ts";
 
 const linesOf = (tree) => listTree(tree).lines;
 
-Deno.test("applying a diff to the old view gives the new one", () => {
-  fc.assert(
+Deno.test("applying a diff to the old view gives the new one", async () => {
+  await fc.assert(
     fc.property(anyWindow, anyWindow, (a, b) => {
       const [before, after] = [linesOf(a), linesOf(b)];
       const { added, removed, altered } = diffLines(before, after);
@@ -20,15 +20,15 @@ Deno.test("applying a diff to the old view gives the new one", () => {
   );
 });
 
-Deno.test("a view does not differ from itself", () => {
-  fc.assert(
+Deno.test("a view does not differ from itself", async () => {
+  await fc.assert(
     fc.property(anyWindow, (tree) => assert.deepEqual(formatDiff(diffLines(linesOf(tree), linesOf(tree))), [])),
     SEEDED,
   );
 });
 
-Deno.test("app text cannot start a line of its own, and no shown control is lost", () => {
-  fc.assert(
+Deno.test("app text cannot start a line of its own, and no shown control is lost", async () => {
+  await fc.assert(
     fc.property(anyWindow, (tree) => {
       const { lines, nodes } = listTree(tree);
       assert.ok(formatLines(lines).split(/[\n\r\u0085\u2028\u2029]/).length <= Math.max(1, lines.length));

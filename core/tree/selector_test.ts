@@ -46,12 +46,12 @@ Deno.test("a malformed selector is INVALID_ARGS", () => {
   }
 });
 
-Deno.test("any text parses or is INVALID_ARGS", () => {
+Deno.test("any text parses or is INVALID_ARGS", async () => {
   const piece = fc.oneof(
     fc.constantFrom("button", ":", " >> ", ">>", '"', "'", "\\", "*", "nth=1", " ", "\n"),
     fc.string(),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       try {
         keysOf(pieces.join(""));
@@ -63,9 +63,9 @@ Deno.test("any text parses or is INVALID_ARGS", () => {
   );
 });
 
-Deno.test("any name, once quoted, finds its element and no other", () => {
+Deno.test("any name, once quoted, finds its element and no other", async () => {
   const name = fc.string({ unit: "grapheme", minLength: 1 }).filter((text) => text.trim() !== "");
-  fc.assert(
+  await fc.assert(
     fc.property(name, (text) => {
       const window = windowOf(node("button", `${text} too`), node("button", text, { key: "it" }));
       const found = select(window, parseSelector(`button:${JSON.stringify(text)}`));

@@ -14,7 +14,8 @@ async function killDuringActions(seed) {
   const press = { ref_id: "button:Press", window_id: app.windowId, no_changes: true, timeout_ms: 60_000 };
   const outcomes = new Set();
   let [typicalMs, lower, upper] = [200, 0, 0];
-  for (const fraction of fc.sample(fc.noBias(fc.integer({ min: 0, max: 1000 })), { seed, numRuns: KILLS / DESKTOPS })) {
+  const moments = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 1000 })), { seed, numRuns: KILLS / DESKTOPS });
+  for (const fraction of moments) {
     const { pid } = await library.daemonStatus();
     const began = performance.now();
     const call = library.request({ command: "click", args: press }).then((envelope) => {

@@ -4,9 +4,9 @@ import { toRaise } from "./loan.ts";
 
 const stack = (windows: number[]) => windows.map((window) => ({ window, managed: true, visible: true }));
 
-Deno.test("raising those windows in turn brings back the old order, whatever has closed or opened", () => {
+Deno.test("raising those windows in turn brings back the old order, whatever has closed or opened", async () => {
   const before = [1, 2, 3, 4, 5];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray([...before, 6]), (now) => {
       const after = toRaise(stack(before), stack(now))
         .reduce((order, raised) => [raised, ...order.filter((window) => window !== raised)], now);
