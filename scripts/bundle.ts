@@ -1,12 +1,11 @@
 /** Bundles the program, and the npm package's launcher and library, with esbuild. */
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import * as esbuild from "esbuild";
 import { DOCUMENTS } from "../core/documents.ts";
 import { type NpmPackage, npmPackages, npmResolver } from "./npm_resolver.ts";
-
-export const ROOT: string = join(import.meta.dirname!, "..");
+import { DIST, ROOT } from "./root.ts";
 
 const ENTRY = join(ROOT, "cli", "main.ts");
 
@@ -25,7 +24,7 @@ const COMMON = {
   minifySyntax: true,
   minifyWhitespace: true,
   legalComments: "none",
-  logLevel: "warning",
+  logLevel: "error",
   define: { AGENT_DESKTOP_BUILD: JSON.stringify(BUILD_PLACEHOLDER) },
 } satisfies esbuild.BuildOptions;
 
@@ -51,19 +50,18 @@ function deferTo(entries: Set<string>): esbuild.Plugin {
   };
 }
 
-const absentBackEnds: esbuild.Plugin = {
-  name: "absent",
-  setup: (build) =>
-    build.onResolve(
-      { filter: /^\.\.\/platform\/(windows|macos)\// },
-      ({ path, resolveDir }) => existsSync(resolve(resolveDir, path)) ? undefined : { path, external: true },
-    ),
-};
+/** esbuild keeps quiet about other people's code in node_modules, and does not know Deno's cache for such a folder. */
+async function refuseOwnWarnings(warnings: readonly esbuild.Message[], packages: readonly NpmPackage[]): Promise<void> {
+  const own = warnings.filter(({ location }) => !packages.some((it) => holds(it, location?.file ?? "")));
+  if (own.length > 0) throw new Error((await esbuild.formatMessages(own, { kind: "warning" })).join(""));
+}
+
+function holds({ localPath }: NpmPackage, path: string): boolean {
+  return resolve(ROOT, path).startsWith(localPath + sep);
+}
 
 function licences(packages: readonly NpmPackage[], inputs: readonly string[]): string {
-  const used = packages.filter(({ localPath }) =>
-    inputs.some((path) => resolve(ROOT, path).startsWith(localPath + sep))
-  );
+  const used = packages.filter((it) => inputs.some((path) => holds(it, path)));
   return used.map(({ name, version, localPath }) => {
     const files = readdirSync(localPath).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     return [`${name} ${version}`, ...files.map((file) => readFileSync(join(localPath, file), "utf8").trim())].join(
@@ -78,7 +76,7 @@ function licences(packages: readonly NpmPackage[], inputs: readonly string[]): s
  */
 export async function bundleProgram(outdir: string, clients: Record<string, string> = {}): Promise<string> {
   const packages = await npmPackages(ENTRY);
-  const plugins = [npmResolver(packages), embedDocuments, absentBackEnds];
+  const plugins = [npmResolver(packages), embedDocuments];
   const deferred = new Set<string>();
   try {
     const fastPath = await esbuild.build({
@@ -98,6 +96,7 @@ export async function bundleProgram(outdir: string, clients: Record<string, stri
       }),
       esbuild.build({ ...COMMON, outdir, entryPoints: clients, plugins }),
     ]);
+    await refuseOwnWarnings([fastPath, program, others].flatMap((it) => it.warnings), Object.values(packages));
     const own = [...fastPath.outputFiles, ...program.outputFiles];
     const id = own.reduce((hash, { contents }) => hash.update(contents), createHash("sha256")).digest("hex").slice(
       0,
@@ -113,4 +112,11 @@ export async function bundleProgram(outdir: string, clients: Record<string, stri
   } finally {
     await esbuild.stop();
   }
+}
+
+/** The program, with the npm package's launcher and library. */
+export async function bundleDist(): Promise<void> {
+  rmSync(join(DIST, "program"), { recursive: true, force: true });
+  await bundleProgram(DIST, { launcher: "npm/launcher.ts", mod: "mod.ts" });
+  chmodSync(join(DIST, "launcher.js"), 0o755);
 }
