@@ -3,8 +3,8 @@ import { globSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 
 const ROOT = join(import.meta.dirname, "..", "..");
-/** The daemon's entry, which alone picks a back end. */
-const PICKERS = ["cli/back_end.ts", "cli/daemon.ts"];
+/** The daemon's entry picks a back end, and the CLI picks the kind of line to it. */
+const PICKERS = ["cli/back_end.ts", "cli/daemon.ts", "cli/line.ts"];
 
 function layerOf(path) {
   const [top, second, third] = path.split("/");
