@@ -49,6 +49,8 @@ export interface Habits {
   honours: ReadonlySet<GestureKind>;
   /** Events report nearly every change, so waits need to poll only rarely. */
   reportsChanges: boolean;
+  /** Its menus and drop-down lists grab the keyboard while they are open, however they were opened. */
+  popupsGrab?: boolean;
 }
 
 /** Offsets and lengths count code points. */
