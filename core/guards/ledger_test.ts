@@ -38,7 +38,7 @@ Deno.test("its size is bounded, the newest rows stay, and a file that has lost i
   assert.equal(state.ledger.segments().length, KEPT_SEGMENTS);
   assert.deepEqual([state.ledger.verify().damage, rowsOf(state.ledger).next().value.id], [[], 29]);
   const oldest = join(state.ledger.folder, state.ledger.segments()[0]);
-  Deno.writeTextFileSync(oldest, Deno.readTextFileSync(oldest).replace(/.*\n$/, ""));
+  Deno.writeTextFileSync(oldest, Deno.readTextFileSync(oldest).split("\n").slice(0, -2).join("\n"));
   assert.match(state.ledger.verify().damage[0].problem, /lost its end/);
 });
 

@@ -2,6 +2,7 @@
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
 import { CAPABILITIES, type Capability } from "../command.ts";
+import { normalize } from "../tree/query.ts";
 
 /** The capabilities that are used on one app at a time, and so can be limited to one. */
 export const PER_APP: readonly Capability[] = ["read", "input", "headed", "apps", "screenshot", "shell"];
@@ -11,7 +12,7 @@ const rule = z.strictObject({
   app: z.string().min(1).optional(),
   /** A door (`mcp`, `cli`, `library`, `run`), or a program's name or path. */
   caller: z.string().min(1).optional(),
-  until: z.union([z.date(), z.iso.datetime({ offset: true }).transform((text) => new Date(text))]).optional(),
+  until: z.union([z.date(), z.iso.datetime({ offset: true })]).transform((time) => new Date(time)).optional(),
 }).refine(({ app, capability }) => app === undefined || PER_APP.includes(capability), {
   path: ["app"],
   message: `only ${PER_APP.join(", ")} can be limited to an app`,
@@ -102,10 +103,15 @@ function rankOf({ app, caller }: Partial<Rule>): number {
   return (app === undefined ? 0 : 2) + (caller === undefined ? 0 : 1);
 }
 
+/** A name that was pasted with a no-break space, or typed with combining accents, must still close its app. */
+function isAmong(name: string, names: readonly string[]): boolean {
+  return names.map(normalize).includes(normalize(name));
+}
+
 function applies({ capability, app, caller, until }: Rule, use: Use): boolean {
   return capability === use.capability && (until === undefined || use.now < until.getTime()) &&
-    (app === undefined || use.app?.includes(app.toLowerCase()) === true) &&
-    (caller === undefined || caller.toLowerCase() === use.door || use.programs().includes(caller.toLowerCase()));
+    (app === undefined || isAmong(app, use.app ?? [])) &&
+    (caller === undefined || isAmong(caller, [use.door]) || isAmong(caller, use.programs()));
 }
 
 /** The built-in rule that covers this use. */

@@ -30,6 +30,11 @@ Deno.test("the narrowest rule decides, so a broad grant opens no password manage
   assert.deepEqual(["mousepad", "thunar"].map((app) => granted(only, "read", { app })), [true, false]);
 });
 
+Deno.test("a name holds however it was typed or pasted", () => {
+  const revoke = '[[revoke]]\ncapability = "read"\napp = " Cafe\u0301\u00a0Notes"';
+  assert.equal(granted(revoke, "read", { app: "café notes" }), false);
+});
+
 Deno.test("a grant ends at its time, and holds only for its caller", () => {
   const grant = (more) => `[[grant]]\ncapability = "browser"\n${more}\n`;
   assert.equal(granted(grant("until = 2027-01-02T00:00:00Z"), "browser"), true);

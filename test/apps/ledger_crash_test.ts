@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { libraryOn } from "../e2e/guards/support.ts";
-import { startDesktop } from "../support/mod.ts";
+import { eventually, startDesktop } from "../support/mod.ts";
 
 const KILLS = 200;
 const DESKTOPS = 2;
@@ -16,7 +16,8 @@ async function killDuringActions(seed) {
   let [typicalMs, lower, upper] = [200, 0, 0];
   const moments = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 1000 })), { seed, numRuns: KILLS / DESKTOPS });
   for (const fraction of moments) {
-    const { pid } = await library.daemonStatus();
+    // The killed daemon's socket can outlast it by a moment.
+    const { pid } = await eventually(() => library.daemonStatus());
     const began = performance.now();
     const call = library.request({ command: "click", args: press }).then((envelope) => {
       // The moments follow the machine's pace, so that they fall before, during and after the delivery.
@@ -31,7 +32,7 @@ async function killDuringActions(seed) {
     if (delivery !== "not_delivered") upper++;
     while (await Deno.stat(`/proc/${pid}/fd/0`).then(() => true, () => false)) await sleep(2);
   }
-  await library.read({ window_id: app.windowId });
+  await eventually(() => library.read({ window_id: app.windowId }));
   const { presses } = app.state;
   const { rows } = await library.ledgerShow({ limit: 0 });
   assert.ok(lower <= presses && presses <= upper, `${presses} presses, but callers were told of ${lower} to ${upper}`);

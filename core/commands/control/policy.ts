@@ -15,6 +15,7 @@ import {
   STRICTNESS,
 } from "../../guards/policy.ts";
 import { PolicyFile, withoutRules, withSetting, withTable } from "../../guards/policy_file.ts";
+import { normalize } from "../../tree/query.ts";
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -103,7 +104,7 @@ function ruleOf({ capability, app, caller, for: span }: ArgsOf<typeof ruleArgs>)
 }
 
 function sameName(a: string | undefined, b: string | undefined): boolean {
-  return a?.toLowerCase() === b?.toLowerCase();
+  return (a && normalize(a)) === (b && normalize(b));
 }
 
 function sameScope(a: Rule, b: Rule): boolean {
