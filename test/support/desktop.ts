@@ -6,6 +6,7 @@ import type { Program } from "./program.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export interface DesktopOptions {
+  name?: string;
   /** Treats it as a person's desktop, where the real pointer and keyboard need a flag. */
   attended?: boolean;
   /** More arguments for `desktop start`. */
@@ -15,11 +16,12 @@ export interface DesktopOptions {
 
 /** A sandbox with a private desktop. Its `cli` passes `--desktop`, and its `env` puts programs on that display. */
 export class Desktop extends Sandbox {
-  readonly name = "test";
+  name = "test";
   /** The product without `--desktop`, and so without a display. */
   readonly outside: Cli = this.cli;
 
-  async start({ attended, args = [] }: DesktopOptions): Promise<void> {
+  async start({ name = this.name, attended, args = [] }: DesktopOptions): Promise<void> {
+    this.name = name;
     this.defer(() => this.outside.raw("desktop", "stop", this.name));
     const { env } = await this.outside.ok("desktop", "start", this.name, ...(attended ? ["--attended"] : []), ...args);
     this.env = { ...this.env, ...env };
