@@ -1,5 +1,6 @@
-/** This process's surroundings and standard streams. On the fast path, so it imports only types. */
+/** This process's surroundings and standard streams. It is on the fast path. */
 import type { Origin, Printout } from "../core/daemon/protocol.ts";
+import { readAll } from "../core/daemon/stdin.ts";
 
 export function cliOrigin(): Origin {
   let cwd = "/";
@@ -25,16 +26,6 @@ export function print({ stdout, stderr }: Printout): void {
   write(Deno.stdout, stdout);
 }
 
-export async function readStdin(maxBytes: number): Promise<string> {
-  if (Deno.stdin.isTerminal()) throw new Error("--stdin needs a pipe or a file, not a terminal");
-  const bytes = new Uint8Array(maxBytes + 1);
-  let size = 0;
-  for (let count; (count = await Deno.stdin.read(bytes.subarray(size))) !== null;) {
-    if ((size += count) > maxBytes) throw new Error(`stdin is longer than ${maxBytes} bytes`);
-  }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes.subarray(0, size));
-  } catch {
-    throw new Error("stdin is not UTF-8");
-  }
+export function readStdin(maxBytes: number): Promise<string> {
+  return readAll({ isTerminal: Deno.stdin.isTerminal(), chunks: Deno.stdin.readable }, maxBytes);
 }

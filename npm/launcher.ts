@@ -3,7 +3,6 @@
  * The npm package's command, for Node and Bun. A running daemon is asked directly, so that no second process starts.
  * Everything else is handed to the real program, on the packaged Deno.
  */
-import { Buffer } from "node:buffer";
 import process from "node:process";
 import { isatty } from "node:tty";
 import { daemonAddress, desktopFlag } from "../core/daemon/address.ts";
@@ -11,19 +10,15 @@ import { lostDaemonError } from "../core/daemon/client.ts";
 import { exchange } from "../core/daemon/exchange.ts";
 import { connectWithNode } from "../core/daemon/node_channel.ts";
 import type { Origin, Printout } from "../core/daemon/protocol.ts";
+import { readAll } from "../core/daemon/stdin.ts";
 import { failure } from "../core/envelope.ts";
 import { DesktopError } from "../platform/errors.ts";
+import { cliCommand } from "./runtime.ts";
 
 const FORWARDED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
-async function readStdin(maxBytes: number): Promise<string> {
-  if (isatty(0)) throw new Error("--stdin needs a pipe or a file, not a terminal");
-  let bytes = Buffer.alloc(0);
-  for await (const chunk of process.stdin) {
-    bytes = Buffer.concat([bytes, chunk]);
-    if (bytes.length > maxBytes) throw new Error(`stdin is longer than ${maxBytes} bytes`);
-  }
-  return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+function readStdin(maxBytes: number): Promise<string> {
+  return readAll({ isTerminal: isatty(0), chunks: process.stdin }, maxBytes);
 }
 
 function printoutOfError(command: string, error: DesktopError): Printout {
@@ -59,7 +54,7 @@ function print({ stdout, stderr, exit }: Printout): void {
 }
 
 async function handOver(argv: readonly string[]): Promise<void> {
-  const [{ spawn }, { cliCommand }] = await Promise.all([import("node:child_process"), import("./runtime.ts")]);
+  const { spawn } = await import("node:child_process");
   const { command, args, env } = cliCommand(argv);
   const child = spawn(command, args, { stdio: "inherit", env: { ...process.env, ...env } });
   for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
@@ -70,10 +65,9 @@ async function handOver(argv: readonly string[]): Promise<void> {
   if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
 }
 
-const argv = process.argv.slice(2);
-const printout = await askDaemon(argv);
-if (printout) print(printout);
-else {
+async function main(argv: readonly string[]): Promise<void> {
+  const printout = await askDaemon(argv);
+  if (printout) return print(printout);
   await handOver(argv).catch((error: Error) =>
     print(printoutOfError(
       "unknown",
@@ -84,3 +78,5 @@ else {
     ))
   );
 }
+
+main(process.argv.slice(2));

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import * as esbuild from "esbuild";
-import { DOCUMENTS } from "../core/documents.ts";
+import { deferTo, evaluated, hideOnDemandImports, leanZod } from "./bundle_plugins.ts";
 import { type NpmPackage, npmPackages, npmResolver } from "./npm_resolver.ts";
 import { DIST, ROOT } from "./root.ts";
 
@@ -28,28 +28,6 @@ const COMMON = {
   define: { AGENT_DESKTOP_BUILD: JSON.stringify(BUILD_PLACEHOLDER) },
 } satisfies esbuild.BuildOptions;
 
-const embedDocuments: esbuild.Plugin = {
-  name: "documents",
-  setup: (build) =>
-    build.onLoad(
-      { filter: /[\\/]core[\\/]documents\.ts$/ },
-      () => ({ contents: `export const DOCUMENTS = ${JSON.stringify(DOCUMENTS)};` }),
-    ),
-};
-
-/** Leaves out what is imported on demand, and notes it in `entries` to be bundled under program/. */
-function deferTo(entries: Set<string>): esbuild.Plugin {
-  return {
-    name: "deferred imports",
-    setup: (build) =>
-      build.onResolve({ filter: /\.ts$/ }, ({ path, kind, resolveDir }) => {
-        if (kind !== "dynamic-import") return undefined;
-        entries.add(resolve(resolveDir, path));
-        return { path: `./program/${basename(path, ".ts")}.js`, external: true };
-      }),
-  };
-}
-
 /** esbuild keeps quiet about other people's code in node_modules, and does not know Deno's cache for such a folder. */
 async function refuseOwnWarnings(warnings: readonly esbuild.Message[], packages: readonly NpmPackage[]): Promise<void> {
   const own = warnings.filter(({ location }) => !packages.some((it) => holds(it, location?.file ?? "")));
@@ -70,53 +48,67 @@ function licences(packages: readonly NpmPackage[], inputs: readonly string[]): s
   }).join(`\n\n${"-".repeat(80)}\n\n`) + "\n";
 }
 
-/**
- * Writes cli.js, the modules that it loads on demand, and each of `clients` (by output name). Gives the path of cli.js,
- * which is the whole of the fast path in one small file.
- */
-export async function bundleProgram(outdir: string, clients: Record<string, string> = {}): Promise<string> {
+export interface Bundle {
+  /** cli.js, which is the whole of the fast path in one small file. */
+  entry: string;
+  /** What it loads on demand, where no tool that follows imports can see it. */
+  modules: string[];
+}
+
+/** Writes the program, and each of `clients`, which are built with the same id and so find the same daemon. */
+export async function bundleProgram(outdir: string, clients: readonly esbuild.BuildOptions[] = []): Promise<Bundle> {
   const packages = await npmPackages(ENTRY);
-  const plugins = [npmResolver(packages), embedDocuments];
+  const plugins = [
+    npmResolver(packages),
+    evaluated("core/documents.ts", "core/version.ts", "docs-site/images.ts"),
+    leanZod,
+  ];
+  const build = (options: esbuild.BuildOptions): Promise<esbuild.BuildResult<typeof COMMON>> =>
+    esbuild.build({ outdir, plugins, ...COMMON, ...options } as typeof COMMON);
   const deferred = new Set<string>();
   try {
-    const fastPath = await esbuild.build({
-      ...COMMON,
-      outdir,
-      entryPoints: { cli: ENTRY },
-      plugins: [deferTo(deferred)],
-    });
-    const [program, others] = await Promise.all([
-      esbuild.build({
-        ...COMMON,
+    const fastPath = await build({ entryPoints: { cli: ENTRY }, plugins: [deferTo(deferred)] });
+    const [program, ...others] = await Promise.all([
+      build({
         outdir: join(outdir, "program"),
         entryPoints: [...deferred].sort(),
         entryNames: "[name]",
         splitting: true,
-        plugins,
       }),
-      esbuild.build({ ...COMMON, outdir, entryPoints: clients, plugins }),
+      ...clients.map(build),
     ]);
-    await refuseOwnWarnings([fastPath, program, others].flatMap((it) => it.warnings), Object.values(packages));
-    const own = [...fastPath.outputFiles, ...program.outputFiles];
-    const id = own.reduce((hash, { contents }) => hash.update(contents), createHash("sha256")).digest("hex").slice(
-      0,
-      16,
-    );
-    for (const { path, text } of [...own, ...others.outputFiles]) {
+    const results = [fastPath, program, ...others];
+    await refuseOwnWarnings(results.flatMap(({ warnings }) => warnings), Object.values(packages));
+
+    const hash = createHash("sha256");
+    for (const { contents } of [...fastPath.outputFiles, ...program.outputFiles]) hash.update(contents);
+    const id = hash.digest("hex").slice(0, 16);
+    const modules = program.outputFiles.map(({ path }) => path);
+    const names = new Set(modules.map((path) => basename(path)));
+    for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text.replaceAll(BUILD_PLACEHOLDER, id));
+      writeFileSync(path, hideOnDemandImports(text, names).replaceAll(BUILD_PLACEHOLDER, id));
     }
-    const inputs = Object.keys({ ...program.metafile.inputs, ...others.metafile.inputs });
+    const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
     writeFileSync(join(outdir, "THIRD_PARTY_LICENSES"), licences(Object.values(packages), inputs));
-    return join(outdir, "cli.js");
+    return { entry: join(outdir, "cli.js"), modules };
   } finally {
     await esbuild.stop();
   }
 }
 
+/** Node starts a CommonJS program much sooner than a module. */
+const LAUNCHER: esbuild.BuildOptions = {
+  entryPoints: ["npm/launcher.ts"],
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { ...COMMON.define, "import.meta.url": "moduleUrl" },
+  banner: { js: 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+
 /** The program, with the npm package's launcher and library. */
 export async function bundleDist(): Promise<void> {
   rmSync(join(DIST, "program"), { recursive: true, force: true });
-  await bundleProgram(DIST, { launcher: "npm/launcher.ts", mod: "mod.ts" });
-  chmodSync(join(DIST, "launcher.js"), 0o755);
+  await bundleProgram(DIST, [LAUNCHER, { entryPoints: ["mod.ts"] }]);
+  chmodSync(join(DIST, "launcher.cjs"), 0o755);
 }

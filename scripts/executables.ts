@@ -1,9 +1,9 @@
 /** The single executables, and their checksums. */
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { VERSION } from "../core/version.ts";
-import { bundleProgram } from "./bundle.ts";
+import { type Bundle, bundleProgram } from "./bundle.ts";
 
 const TARGETS: Record<string, string> = {
   "linux-x64": "x86_64-unknown-linux-gnu",
@@ -13,6 +13,8 @@ const TARGETS: Record<string, string> = {
   "windows-x64": "x86_64-pc-windows-msvc",
   "windows-arm64": "aarch64-pc-windows-msvc",
 };
+
+const FLAGS = ["--allow-all", "--no-config", "--no-check"];
 
 export const HOST = Object.keys(TARGETS).find((name) => TARGETS[name] === Deno.build.target)!;
 
@@ -33,11 +35,14 @@ interface Compiler {
   base?: string;
 }
 
-async function compile({ path, flags, base }: Compiler, target: string, entry: string, output: string): Promise<void> {
+async function compile({ path, flags, base }: Compiler, target: string, bundle: Bundle, output: string): Promise<void> {
+  // Relative paths keep the command line within what Windows allows.
+  const cwd = dirname(bundle.entry);
   const cross = target === HOST ? [] : ["--target", TARGETS[target]!];
-  const args = ["compile", "--allow-all", "--no-config", "--no-check", ...cross, ...flags, "--output", output, entry];
-  const env = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...base && { DENORT_BIN: base } };
-  const { success, stderr } = await new Deno.Command(path, { args, env }).output();
+  const included = bundle.modules.flatMap((module) => ["--include", relative(cwd, module)]);
+  const args = ["compile", ...FLAGS, ...cross, ...flags, ...included, "--output", output, bundle.entry];
+  const env = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...base && { DENORT_BIN: resolve(base) } };
+  const { success, stderr } = await new Deno.Command(path, { args, env, cwd }).output();
   if (success) return;
   const complaint = new TextDecoder().decode(stderr).trim();
   const advice = `The base binary for ${target}, denort, could not be downloaded. Take denort-${
@@ -50,11 +55,11 @@ release of Deno ${Deno.version.deno}, unpack it, and run: DENORT_BIN=/path/to/de
 /** The compiler accepts any file as the base binary, and a wrong one gives a program that is not ours. */
 async function checkRuns(executable: string): Promise<void> {
   const printed = await new Deno.Command(executable, { args: ["--version"], stdin: "null" }).output()
-    .then(({ stdout }) => new TextDecoder().decode(stdout).trim(), String);
+    .then(({ stdout, stderr }) => new TextDecoder().decode(stdout.length > 0 ? stdout : stderr).trim(), String);
   if (printed === `agent-desktop ${VERSION}`) return;
   rmSync(executable);
   throw new CompileError(
-    `The executable does not run. DENORT_BIN, if set, must be the denort of the compiler's own version.`,
+    `The executable does not run. DENORT_BIN, if set, must be the denort of the compiler's own version.\n${printed}`,
   );
 }
 
@@ -78,10 +83,10 @@ export async function compileExecutables(options: CompileOptions): Promise<strin
   const scratch = Deno.makeTempDirSync();
   const outputs: string[] = [];
   try {
-    const entry = await bundleProgram(scratch);
+    const bundle = await bundleProgram(scratch);
     for (const target of targets) {
       const output = join(out, `agent-desktop-${target}${target.startsWith("windows") ? ".exe" : ""}`);
-      await compile(compiler, target, entry, output);
+      await compile(compiler, target, bundle, output);
       if (target === HOST) await checkRuns(output);
       outputs.push(output);
     }

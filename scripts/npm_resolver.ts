@@ -15,7 +15,11 @@ export interface NpmPackage {
 /** The packages that these modules need, by key. Any that is missing from the cache is downloaded. */
 export async function npmPackages(entry: string): Promise<Record<string, NpmPackage>> {
   const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json", "--quiet", entry], stderr: "inherit" });
-  return JSON.parse(new TextDecoder().decode((await info.output()).stdout)).npmPackages;
+  const { success, stdout } = await info.output();
+  const graph = success ? JSON.parse(new TextDecoder().decode(stdout)) : { modules: [{ error: "see above" }] };
+  const unresolved = graph.modules.find(({ error }: { error?: string }) => error);
+  if (unresolved) throw new Error(`Could not fetch what ${entry} imports: ${unresolved.error}`);
+  return graph.npmPackages;
 }
 
 export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
