@@ -13,8 +13,8 @@ export class App {
   /** Both are known once `introduced` has resolved. */
   name: string | undefined;
   quirks = UNKNOWN_TOOLKIT;
-  /** How many elements its cache held, and how many a visible read found, when last seen. They choose how to read. */
-  readonly sizes: { cached?: number; visible?: number } = {};
+  /** How many elements its cache last held, and how many of them each kind of read used. They choose how to read. */
+  readonly census: { size?: number; visible?: number; all?: number } = {};
   /** Paths of fields that were seen to hide their characters. */
   readonly secrets = new Set<string>();
   /** `AccessibleId` by path. Older toolkits do not have the property. */

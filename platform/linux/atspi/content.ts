@@ -2,7 +2,7 @@
 import type { Deadline } from "../../deadline.ts";
 import { MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { State, Trait } from "../../roles.ts";
-import { type Accessible, implementsInterface, refused } from "./accessible.ts";
+import { type Accessible, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
 import type { Facts } from "./facts.ts";
@@ -31,9 +31,10 @@ export function complete(
   if (facts.id && !quirks.web) node.nativeId = { kind: "ax_identifier", value: facts.id };
   if (facts.id !== undefined && !quirks.web) identified.add(node);
   if (node.role === "statictext" && node.name === "") {
-    if (facts.interfaces && !implementsInterface(facts.interfaces, "Text")) return undefined;
+    if (facts.characters === 0) return undefined;
     return ownText(object, MAX_VALUE_CHARS, deadline).catch(refused).then((text) => node.name = text?.trim() ?? "");
   }
+  if (quirks.web && node.role === "textfield" && facts.characters === 0 && !states.has("secure")) node.value = "";
   if (quirks.web || !LABELLED.has(node.role) || facts.role === ROLE.PARAGRAPH) return undefined;
   const mayHide = quirks.unmarkedSecrets && node.role === "textfield" && !states.has("multiline") &&
     !states.has("secure");
@@ -71,7 +72,7 @@ export function weaveText(
   if (node.role === "statictext" || LABELLED.has(node.role) || node.states.has("secure")) return undefined;
   const named = CAPTIONED.has(node.role) || node.role === "option" || node.role === "heading";
   if (named && node.name !== "" && !facts.childCount) return undefined;
-  if (facts.interfaces && !implementsInterface(facts.interfaces, "Text")) return undefined;
+  if (facts.characters === 0 || (facts.childCount && facts.characters === facts.childCount)) return undefined;
   return wholeText(element.accessible, deadline).then((text = "") => {
     const runs = text.split(EMBEDDED_OBJECT);
     if (runs.every((run) => run.trim() === "")) return;

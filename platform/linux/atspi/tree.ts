@@ -20,12 +20,13 @@ import { planIntent } from "./actions.ts";
 import { emptyPage, emptyWindow } from "./advice.ts";
 import type { App } from "./app.ts";
 import { hasState, STATE } from "./bindings/constants.ts";
+import { Census } from "./census.ts";
 import { weaveText } from "./content.ts";
 import { boundsMapper, provenBoundsMapper } from "./coordinates.ts";
 import { type BoundsMapper, fillNode } from "./details.ts";
 import { type Element, elementOf } from "./element.ts";
 import { watchEvents } from "./events.ts";
-import { askFacts, Census } from "./facts.ts";
+import { askFacts } from "./facts.ts";
 import { framesOf } from "./frames.ts";
 import { mapPooled } from "./pool.ts";
 import { UNKNOWN_TOOLKIT } from "./quirks.ts";
@@ -38,7 +39,7 @@ import { emptyPageIn, isBlank, type Waking } from "./waking.ts";
 import { Walk } from "./walk.ts";
 
 /** An element costs about this many times more asked for alone than as part of the app's whole cache. */
-const BULK_ADVANTAGE = 4;
+const BULK_ADVANTAGE = { ownSocket: 1.5, bus: 4 };
 const FILLS_AT_ONCE = 256;
 
 export class AtspiTree implements TreeProvider {
@@ -199,12 +200,12 @@ export class AtspiTree implements TreeProvider {
     const { app } = frame;
     const [facts, census] = await Promise.all([
       askFacts(frame, deadline),
-      worthCensus(app, options) ? Census.take(app, deadline).catch(ignoring("TIMEOUT")) : undefined,
+      worthCensus(app, options) ? Census.ofApp(app, deadline).catch(ignoring("TIMEOUT")) : undefined,
     ]);
     const view: View = { visibility: "shown", scrolls: false, byBounds: !showing };
-    const walk = new Walk(this, options, deadline, census);
-    const root = await walk.root(frame, facts, { parent: undefined, view });
-    if (options.extent === "visible") app.sizes.visible = walk.count;
+    const walk = new Walk(this, options, deadline);
+    const root = await walk.root(frame, facts, { parent: undefined, view, census });
+    if (census && walk.complete && options.extent !== "node") app.census[options.extent] = census.hits;
     return { root, complete: walk.complete };
   }
 
@@ -269,8 +270,8 @@ export class AtspiTree implements TreeProvider {
   }
 }
 
-function worthCensus({ quirks, sizes }: App, { extent }: ReadOptions): boolean {
-  if (quirks.cache === "none" || extent === "node") return false;
-  if (extent === "all") return true;
-  return sizes.cached === undefined ? !quirks.web : sizes.cached <= BULK_ADVANTAGE * (sizes.visible ?? 0);
+/** A browser's cache lacks the pages that it opened after its first client came, and has no bound on its size. */
+function worthCensus({ quirks, census }: App, { extent }: ReadOptions): boolean {
+  if (quirks.cache === "none" || quirks.web || extent === "node") return false;
+  return (census.size ?? 0) <= BULK_ADVANTAGE[quirks.bridge ? "ownSocket" : "bus"] * (census[extent] ?? Infinity);
 }

@@ -6,9 +6,10 @@ import type { Role } from "../../roles.ts";
 import type { ReadOptions, TreeProvider } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
+import { Census } from "./census.ts";
 import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
-import { askFacts, type Census, type Facts, showingChildren } from "./facts.ts";
+import { askFacts, type Facts, showingChildren } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
 import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
@@ -35,6 +36,9 @@ export interface Position {
   cell?: CellPlace;
   /** Its extents, where they have been asked for. */
   place?: Rect<"window">;
+  census?: Census;
+  /** It is one of so many siblings that its branch is likely small, and can be asked for in one call. */
+  oneOfMany?: boolean;
 }
 
 /** Whatever these hold only draws them. */
@@ -43,6 +47,8 @@ const LEAVES = nativeRoles("SCROLL_BAR", "SLIDER", "SEPARATOR", "PROGRESS_BAR", 
 const CHILDLESS = nativeRoles("LABEL", "CHECK_BOX", "RADIO_BUTTON", "TABLE_CELL", "LIST_ITEM", "TREE_ITEM");
 /** With more children than this, it is cheaper to let the app pick those that are showing. */
 const FEW_CHILDREN = 3;
+/** A page may have any size, and a branch cannot be left halfway, so there it takes more siblings to count as many. */
+const MANY_CHILDREN = { native: 8, web: 24 };
 const SIBLINGS_AT_ONCE = 48;
 /** The most children to take, one by one, from something that makes them on demand. */
 const MAX_MANAGED = 2000;
@@ -57,7 +63,6 @@ export class Walk {
     private readonly provider: TreeProvider,
     private readonly options: Pick<ReadOptions, "extent" | "maxNodes">,
     readonly deadline: Deadline,
-    private readonly census?: Census,
   ) {}
 
   get visibleOnly(): boolean {
@@ -75,17 +80,19 @@ export class Walk {
     this.seen.add(object.key);
     if (this.deadline.expired) return "cut";
     try {
-      const known = this.census?.factsOf(object);
       const { view } = position;
+      let { census } = position;
+      let known = census?.factsOf(object);
       // Most of a long list is out of view, which one call can tell.
       const place = view.overflows && view.visibility === "shown" ? await object.extents(this.deadline) : undefined;
       if (this.visibleOnly && !known && view.crowded && byBounds(view, ROLE.UNKNOWN, place) === "offscreen") {
         return "offscreen";
       }
-      const facts = known ?? await askFacts(object, this.deadline);
+      if (!known && position.oneOfMany) known = (census = await Census.ofBranch(object, this.deadline)).factsOf(object);
+      const facts = known && "role" in known ? known : await askFacts(object, this.deadline, known);
       return hasState(facts.states, STATE.DEFUNCT)
         ? "gone"
-        : await this.build(object, facts, { ...position, place }, false);
+        : await this.build(object, facts, { ...position, place, census }, false);
     } catch (thrown) {
       return hasCode(thrown, "TIMEOUT") ? "cut" : refused(thrown) ?? "gone";
     }
@@ -164,7 +171,7 @@ export class Walk {
       await Promise.all([
         complete(node, facts, states, this.deadline),
         descends
-          ? this.descend(node, facts, within)
+          ? this.descend(node, facts, within, position.census)
           : this.options.extent !== "node" && weaveText(node, facts, [], this.deadline),
       ]);
     } catch (thrown) {
@@ -174,7 +181,7 @@ export class Walk {
     return node;
   }
 
-  private async descend(node: UiNode, facts: Facts, view: View): Promise<void> {
+  private async descend(node: UiNode, facts: Facts, view: View, census?: Census): Promise<void> {
     const parent = elementOf(node);
     if (this.options.extent === "node") {
       // Its name, its choice and whether it opens a popup must come out as they do in a whole tree.
@@ -187,32 +194,37 @@ export class Walk {
     const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
     const size = manages ? await tableSize(parent.accessible, this.deadline) : undefined;
     if (size) return await readRows(this, node, size, view);
-    const objects = await this.childrenOf(node, facts, view, manages);
+    const objects = await this.childrenOf(node, facts, view, census);
     const granted = objects.slice(0, this.reserve(node, objects.length));
-    const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN } };
+    const { bridge, web } = parent.quirks;
+    // What an app has put away, such as its menus, is most of its tree.
+    const oneOfMany = bridge && (web ? view.scrolls : !this.visibleOnly) &&
+      (facts.childCount ?? 0) >= MANY_CHILDREN[web ? "web" : "native"];
+    const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN }, census, oneOfMany };
     const visits = await mapPooled(granted, SIBLINGS_AT_ONCE, (child) => this.visit(child, position));
     node.children = this.gather(node, visits);
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
   }
 
-  private async childrenOf(node: UiNode, facts: Facts, view: View, manages: boolean): Promise<Accessible[]> {
+  private async childrenOf(node: UiNode, facts: Facts, view: View, census?: Census): Promise<Accessible[]> {
     const { accessible: object, quirks } = elementOf(node);
     const { deadline } = this;
+    const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
     const count = facts.childCount ?? (manages ? await object.property<number>("Accessible.ChildCount", deadline) : 0);
     if (manages && count > MAX_MANAGED) {
       omit(node, count - MAX_MANAGED);
       const children = span(0, MAX_MANAGED).map((at) => object.follow("Accessible.GetChildAtIndex", deadline, "i", at));
       return (await Promise.all(children)).filter((child) => child !== undefined);
     }
-    const known = this.census?.childrenOf(object, count);
-    if (known) return known;
+    const known = census?.childrenOf(object, count);
+    if (known && (census!.hasStates || count < MANY_CHILDREN.web)) return known;
     if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN && node.role !== "scrollarea") {
       const showing = await showingChildren(object, deadline);
       if (showing && view.scrolls) omit(node, count - showing.length);
       if (showing) return showing;
     }
-    return await object.children(deadline);
+    return known ?? await object.children(deadline);
   }
 }
 
