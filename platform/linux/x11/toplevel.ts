@@ -19,7 +19,7 @@ export interface XToplevel extends Toplevel {
 // deno-fmt-ignore
 export const TOPLEVEL_PROPERTIES: readonly AtomName[] = [
   "_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID", "_NET_WM_WINDOW_TYPE", "_NET_WM_STATE", "WM_STATE",
-  "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS",
+  "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS", "WM_PROTOCOLS",
 ];
 
 const KINDS: readonly (readonly [AtomName, Toplevel["kind"] | "unlisted"])[] = [
@@ -31,6 +31,7 @@ const KINDS: readonly (readonly [AtomName, Toplevel["kind"] | "unlisted"])[] = [
   ["_NET_WM_WINDOW_TYPE_POPUP_MENU", "menu"],
   ["_NET_WM_WINDOW_TYPE_DROPDOWN_MENU", "menu"],
   ["_NET_WM_WINDOW_TYPE_COMBO", "menu"],
+  ["_NET_WM_WINDOW_TYPE_SPLASH", "popover"],
   ["_NET_WM_WINDOW_TYPE_TOOLTIP", "unlisted"],
   ["_NET_WM_WINDOW_TYPE_DND", "unlisted"],
 ];
@@ -51,16 +52,19 @@ export async function readToplevel(x: Connection, window: number): Promise<XTopl
       words("_NET_WM_STATE"),
       words("_NET_FRAME_EXTENTS"),
       words("_GTK_FRAME_EXTENTS"),
+      words("WM_PROTOCOLS"),
     ]),
     x.ask(XResQueryClientIds(window)),
   ]);
   if (!attributes || !size || !origin || attributes.inputOnly) return undefined;
-  const [[claimedPid], [owner], [wmState], types, states, frame, shadow] = lists;
+  const [[claimedPid], [owner], [wmState], types, states, frame, shadow, protocols] = lists;
   const has = (state: AtomName): boolean => states.includes(x.atoms[state]);
   const managed = !attributes.overrideRedirect;
   const ownerId = owner && owner !== x.root ? String(owner) : undefined;
+  // Java's splash screens have the type of a normal window.
+  const bare = has("_NET_WM_STATE_SKIP_TASKBAR") && !protocols.includes(x.atoms.WM_DELETE_WINDOW);
   const kind = KINDS.find(([type]) => types.includes(x.atoms[type]))?.[1] ??
-    (!managed ? "popover" : ownerId ? "dialog" : "window");
+    (!managed || bare ? "popover" : ownerId ? "dialog" : "window");
   const surface = screenRect(origin.x, origin.y, size.width, size.height);
   const bounds = grown(surface, shadow, -1);
   // Toolkits and window managers keep nameless, tiny or off-screen helpers mapped, for grabs and focus.
