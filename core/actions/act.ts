@@ -1,19 +1,23 @@
 /** A change to one element: find it, wait until it can be acted on, choose a route, and hand it to the pipeline. */
 import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError, hasCode } from "../../platform/errors.ts";
-import type { Point } from "../../platform/geometry.ts";
-import type { Button, Gesture } from "../../platform/input.ts";
 import type { UiNode } from "../../platform/node.ts";
 import type { Intent } from "../../platform/tree.ts";
 import { flag, type Scope, targetArgs } from "../args.ts";
 import type { Call } from "../call.ts";
 import { type Element, resolveElement } from "../element.ts";
 import { observe, type View } from "../tree/view.ts";
-import { awaitActionable, fresh, pointerTarget } from "./actionability.ts";
+import { awaitActionable, fresh } from "./actionability.ts";
 import type { Effect } from "./change.ts";
+import { type Hands, handsFor } from "./hands.ts";
 import { applyChange } from "./pipeline.ts";
 import { type ActionResult, postStateOf, skipped, type Verdict } from "./result.ts";
-import { chooseRoute, type Synthetic } from "./routes.ts";
+import { chooseRoute } from "./routes.ts";
+import type { Synthetic } from "./synthetic.ts";
+
+/** A slow app gets this share of the call's time to show an effect, before the effect counts as missing. */
+const VERIFY_SHARE = 0.4;
+const MIN_VERIFY_MS = 1000;
 
 export const refActionArgs = {
   ...targetArgs,
@@ -23,15 +27,6 @@ export const refActionArgs = {
 export interface ActArgs extends Scope {
   ref_id: string;
   if_unchanged?: boolean;
-}
-
-/** What a recipe may ask for while it plans. */
-export interface Hands {
-  by: "window" | "real";
-  /** Where to aim a pointer. The element is scrolled into view first if need be. */
-  point(): Promise<Point>;
-  /** These gestures, after whatever gives the element the keyboard: a click of `button`, where nothing else does. */
-  withKeyboard(gestures: readonly Gesture[], button?: Button): Promise<Synthetic>;
 }
 
 /** How one kind of action is done and checked. */
@@ -45,51 +40,6 @@ export interface Recipe {
   isMet?(element: Element): boolean | Promise<boolean>;
   /** Judges the element as it is afterwards. It is found by its handle, since the action may have renamed it. */
   verify?(after: { view: View; node: UiNode }, deadline: Deadline): Verdict | Promise<Verdict>;
-}
-
-export function click(at: Point, count = 1, button: Button = "left"): Gesture {
-  return { kind: "click", at, button, count, modifiers: [] };
-}
-
-async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
-  const { window, node } = element;
-  const plan = node.states.has("offscreen") &&
-    await window.provider.plan(window, node, { kind: "scroll-to" }, call.deadline);
-  if (!node.states.has("offscreen")) return element;
-  if (!plan || plan.takesFocus) {
-    throw new DesktopError("ACTION_FAILED", "The element is off screen, and cannot be scrolled into view", {
-      suggestion: "Scroll its list first: agent-desktop scroll --help",
-      details: { kind: "scroll_into_view_unsupported" },
-    });
-  }
-  await applyChange(call, {
-    action: "scroll-to",
-    element,
-    route: "accessibility",
-    plan,
-    effect: { kind: "motion" },
-    preliminary: true,
-  });
-  return await fresh(call, element);
-}
-
-export function handsFor(call: Call, element: Element): (by: Hands["by"]) => Hands {
-  const { window, node } = element;
-  let aimed: Promise<Point> | undefined;
-  const point = (): Promise<Point> =>
-    aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
-  return (by) => ({
-    by,
-    point,
-    async withKeyboard(gestures, button) {
-      // A background window's `focused` state can be out of date, so it is trusted there only as a last resort.
-      const focused = node.states.has("focused");
-      if (focused && window.focused) return { gestures };
-      const first = await window.provider.plan(window, node, { kind: "focus" }, call.deadline);
-      if (first && (by === "real" || !first.takesFocus)) return { first, gestures };
-      return { gestures: focused ? gestures : [click(await point(), 1, button), ...gestures] };
-    },
-  });
 }
 
 async function requireUnchanged(call: Call, { snapshot, window }: Element): Promise<void> {
@@ -152,6 +102,7 @@ export async function actOn(call: Call, element: Element, recipe: Recipe, ifUnch
       if (ifUnchanged) await requireUnchanged(call, element);
       return await alreadyMet(await fresh(call, element));
     },
+    verifyMs: Math.max(MIN_VERIFY_MS, call.deadline.remainingMs * VERIFY_SHARE),
     verify: recipe.verify && ((deadline) => judge(call, element, recipe, deadline)),
   });
 }

@@ -67,7 +67,8 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
   const text = before.windows.filter((old) => !after.windows.some(({ id }) => id === old.id))
     .map((window) => `- ${nameOf(window)} closed`);
   const snapshots: Snapshot[] = [];
-  for (const listed of after.read) {
+  for (const [index, listed] of after.read.entries()) {
+    const earlier = after.read.slice(0, index);
     const { window } = listed.view;
     const numbering = namespaceOf(call).numberingOf(window, snapshots[0]?.numbering);
     let snapshot = snapshots.find((each) => each.numbering === numbering);
@@ -78,10 +79,13 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
     const refs = snapshot === snapshots[0] ? "" : ` · its refs are @${snapshot.id}:e<N>`;
     const old = before.read.find(({ view }) => view.window.id === window.id);
     if (!old) {
-      text.push(
-        `+ ${nameOf(window)} ${window.id}${refs}`,
-        ...capped(listed.lines.map((line) => `+ ${formatLine(line)}`)),
-      );
+      // The heading stands for the root, and some toolkits also show a popup's items under their opener.
+      const told = new Set([
+        listed.view.root.handle.key,
+        ...earlier.flatMap(({ lines }) => lines.map(({ key }) => key)),
+      ]);
+      const lines = listed.lines.filter(({ key }) => !told.has(key));
+      text.push(`+ ${nameOf(window)} ${window.id}${refs}`, ...capped(lines.map((line) => `+ ${formatLine(line)}`)));
     } else if (old.view.complete && listed.view.complete) {
       const lines = formatDiff(diffLines(withNumbersOf(listed.lines, old.lines), listed.lines));
       const retitled = old.view.window.title !== window.title;

@@ -74,8 +74,7 @@ export class FocusKeeper {
     this.lingering?.abort();
     this.lingering = new AbortController();
     const deadline = Deadline.after(forMs, this.lingering.signal);
-    const quiet = Object.create(call, { caller: { value: { ...call.caller, tell: () => Promise.resolve() } } });
-    until(quiet, { deadline, pollMs: forMs }, async (watch) => {
+    until(call, { deadline, pollMs: forMs }, async (watch) => {
       await watch();
       return await this.restore(isThief) || undefined;
     }).catch(() => {});

@@ -8,6 +8,7 @@ import type { Call } from "../call.ts";
 import { isListed, windowById } from "../scope.ts";
 import type { Routed } from "./change.ts";
 import { focusWindow } from "./focus.ts";
+import { gesturesOf, planInput, type Synthetic } from "./synthetic.ts";
 
 const IDLE_BEFORE_BORROWING_MS = 1000;
 const GIVE_BACK_LIMIT_MS = 3000;
@@ -17,48 +18,8 @@ export interface Ways {
   semantic?(): Promise<Plan | undefined>;
   /** The same change as input, for a window that is not focused (`window`) or is (`real`). Undefined if it has none. */
   synthetic?(by: "window" | "real"): Promise<Synthetic | undefined>;
-}
-
-export interface Synthetic {
-  /** Sent first, such as giving a field the focus. */
-  first?: Plan;
-  gestures: readonly Gesture[];
-  /** Text is sent a character at a time, this far apart. */
-  intervalMs?: number;
-}
-
-type Planner = (gestures: readonly Gesture[]) => Promise<Plan | undefined>;
-
-async function planInput({ first, gestures, intervalMs }: Synthetic, planner: Planner): Promise<Plan | undefined> {
-  const whole = await planner(gestures);
-  if (!whole || intervalMs === undefined) return whole && sequence([first, whole]);
-  const strokes = gestures.flatMap((gesture): Gesture[] =>
-    gesture.kind === "text" ? [...gesture.text].map((text) => ({ kind: "text", text })) : [gesture]
-  );
-  const paced = sequence(strokes.map((stroke, index) => ({
-    label: "",
-    async deliver(deadline) {
-      if (index > 0) await deadline.sleep(intervalMs);
-      deadline.throwIfExpired("typing");
-      await (await planner([stroke]))!.deliver(deadline);
-    },
-  })));
-  return sequence([first, { ...whole, deliver: paced.deliver }]);
-}
-
-export function sequence(plans: readonly (Plan | undefined)[]): Plan {
-  const steps = plans.filter((plan) => plan !== undefined);
-  return {
-    label: steps.map(({ label }) => label).join(" + "),
-    takesFocus: steps.some(({ takesFocus }) => takesFocus),
-    async deliver(deadline) {
-      for (const [index, step] of steps.entries()) {
-        await step.deliver(deadline).catch((error) => {
-          throw index === 0 ? error : DesktopError.from(error).with({ delivery: "delivery_uncertain" });
-        });
-      }
-    },
-  };
+  /** Takes over the giving back of what was borrowed, for an effect that lasts only while the pointer stays. */
+  keepLoan?(giveBack: () => Promise<void>): void;
 }
 
 /** The refusal of something that needs the real pointer or keyboard, or the focus. */
@@ -82,7 +43,7 @@ export function requireHeaded(call: Call, effect: "focus_steal" | "cursor_move")
   call.require("headed");
 }
 
-function borrowed(call: Call, plan: Plan): Plan {
+function borrowed(call: Call, plan: Plan, keepLoan: Ways["keepLoan"]): Plan {
   return {
     label: plan.label,
     async deliver(deadline) {
@@ -101,7 +62,9 @@ function borrowed(call: Call, plan: Plan): Plan {
           suggestion: "agent-desktop read",
         });
       } finally {
-        await loan.giveBack(Deadline.after(GIVE_BACK_LIMIT_MS));
+        const giveBack = (): Promise<void> => loan.giveBack(Deadline.after(GIVE_BACK_LIMIT_MS));
+        if (keepLoan) keepLoan(giveBack);
+        else await giveBack();
       }
     },
   };
@@ -142,12 +105,13 @@ function bringForward(call: Call, window: WindowInfo, gestures: readonly Gesture
 }
 
 /** A plan that needs the real devices or the focus, under whichever flag allows that. */
-function inForeground(call: Call, window: WindowInfo, plan: Plan): Routed {
+function inForeground(call: Call, { window, keepLoan }: Ways, plan: Plan): Routed {
   call.require("headed", window);
-  return call.headed ? { route: "headed", plan } : { route: "borrowed", plan: borrowed(call, plan) };
+  return call.headed ? { route: "headed", plan } : { route: "borrowed", plan: borrowed(call, plan, keepLoan) };
 }
 
-export async function chooseRoute(call: Call, { window, semantic, synthetic }: Ways): Promise<Routed> {
+export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
+  const { window, semantic, synthetic } = ways;
   const { globals, platform, deadline } = call;
   const mayTakeFocus = call.headed || (globals.borrow_focus === true && platform.input.borrow !== undefined);
 
@@ -156,14 +120,14 @@ export async function chooseRoute(call: Call, { window, semantic, synthetic }: W
 
   const addressed = window.provider.input ?? platform.input.addressed;
   const quiet = addressed && !globals.semantic_only ? await synthetic?.("window") : undefined;
-  const { honours } = window.provider.habits(window);
-  if (quiet && !quiet.first?.takesFocus && quiet.gestures.every(({ kind }) => honours.has(kind))) {
+  const { honours, popupsGrab } = window.provider.habits(window);
+  if (quiet && !(quiet.opensPopup && popupsGrab) && gesturesOf(quiet).every(({ kind }) => honours.has(kind))) {
     const plan = await planInput(quiet, (gestures) => addressed!.plan(window, gestures, deadline));
     if (plan && !plan.takesFocus) return { route: "window", plan };
   }
 
   if (own && mayTakeFocus) {
-    const routed = inForeground(call, window, own);
+    const routed = inForeground(call, ways, own);
     return routed.route === "headed" ? { route: "accessibility", plan: own } : routed;
   }
   const real = await synthetic?.("real");
@@ -174,11 +138,12 @@ export async function chooseRoute(call: Call, { window, semantic, synthetic }: W
     });
   }
   if (!real || !mayTakeFocus) {
-    const pointer = !own && real!.gestures.some(({ kind }) => kind !== "text" && kind !== "keys");
+    const pointer = !own && !real!.opensPopup &&
+      gesturesOf(real!).some(({ kind }) => kind !== "text" && kind !== "keys");
     throw needsHeaded(call, pointer ? "cursor_move" : "focus_steal", true);
   }
-  const forward = bringForward(call, window, real.gestures);
+  const forward = bringForward(call, window, gesturesOf(real));
   const input = (await planInput(real, (gestures) => platform.input.plan(gestures, deadline)))!;
   const deliver: Plan["deliver"] = (limit) => forward.deliver(limit).then(() => input.deliver(limit));
-  return inForeground(call, window, { label: input.label, deliver });
+  return inForeground(call, ways, { label: input.label, deliver });
 }

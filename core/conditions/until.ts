@@ -8,7 +8,6 @@ const MIN_POLL_MS = 100;
 const MAX_POLL_MS = 2000;
 /** Polls are this many times as far apart as a look takes, which keeps an idle wait near 1% of a core. */
 const POLL_SPACING = 100;
-const PROGRESS_EVERY_MS = 2000;
 
 /** Wakes a sleeper when anything that it watches may have changed. */
 export class Alarm {
@@ -78,8 +77,7 @@ export async function until<T>(
   look: (watch: Alarm["watch"], alarm: Alarm) => Promise<T | undefined> | T | undefined,
 ): Promise<T | undefined> {
   using alarm = new Alarm(call, deadline);
-  const began = performance.now();
-  let [reported, quickest] = [began, Infinity];
+  let quickest = Infinity;
   for (let looks = 0;; looks++) {
     const before = performance.now();
     try {
@@ -94,12 +92,6 @@ export async function until<T>(
     if (once) return undefined;
     const now = performance.now();
     quickest = Math.min(quickest, now - before);
-    if (now - reported >= PROGRESS_EVERY_MS) {
-      const elapsedMs = Math.round((reported = now) - began);
-      call.caller.tell({
-        progress: { message: "Waiting", elapsedMs, totalMs: elapsedMs + Math.round(deadline.remainingMs) },
-      });
-    }
     // Early polls come soon, since most waits are short. An app that never stops sending events gets a rest too.
     const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 2 ** looks);
     const woken = await alarm.sleep(pollMs ?? Math.max(MIN_POLL_MS, spaced));

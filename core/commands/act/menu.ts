@@ -2,56 +2,44 @@ import { z } from "zod";
 import { DesktopError } from "../../../platform/errors.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import { actOn } from "../../actions/act.ts";
+import { entriesOf, entryNamed, opensPopup, throughPopup } from "../../actions/popups.ts";
 import type { ActionResult } from "../../actions/result.ts";
 import { scopeArgs, timeoutArg } from "../../args.ts";
 import { defineChange } from "../../command.ts";
-import { elementOf } from "../../element.ts";
+import { elementOf, type Match } from "../../element.ts";
 import { quote } from "../../render.ts";
 import { attend, resolvePlace } from "../../scope.ts";
 import { observeMenuBar } from "../../surfaces.ts";
-import { bareName, statesOf } from "../../tree/query.ts";
+import { statesOf } from "../../tree/query.ts";
 import type { View } from "../../tree/view.ts";
 
-/** The entries of a menu, looking through the unnamed containers that toolkits put between levels. */
-function entriesOf(menu: UiNode): UiNode[] {
-  return menu.children.flatMap((child) => {
-    const isEntry = child.name !== "" &&
-      ["menuitem", "menu", "menubutton", "checkbox", "radiobutton"].includes(child.role);
-    const isOwnPopup = child.role === "menu" && menu.role !== "menu" && menu.children.length === 1;
-    return isEntry && !isOwnPopup ? [child] : entriesOf(child);
-  });
-}
-
-function follow(bar: UiNode, path: string): UiNode {
-  let menu = bar;
-  for (const step of path.split(">")) {
-    const entries = entriesOf(menu);
-    const matches = entries.filter(({ name }) => bareName(name) === bareName(step));
-    if (matches.length !== 1) {
-      const where = menu === bar ? "The menu bar" : quote(menu.name);
-      const [code, count] = matches.length
-        ? ["AMBIGUOUS_TARGET", "several entries"] as const
-        : ["ELEMENT_NOT_FOUND", "no entry"] as const;
-      throw new DesktopError(code, `${where} has ${count} named ${quote(step.trim())}`, {
-        suggestion: "agent-desktop menu",
-        details: { available: entries.map(({ name }) => name) },
-      });
-    }
-    menu = matches[0]!;
+/** Follows the path as far as the closed menus show it. `rest` lies in a menu that is filled only when it opens. */
+function follow(bar: UiNode, path: readonly string[]): { node: UiNode; rest?: readonly string[] } {
+  let node = bar;
+  for (const [index, step] of path.entries()) {
+    const parent = node;
+    node = entryNamed(
+      entriesOf(parent),
+      ({ name }) => name,
+      step,
+      parent === bar ? "The menu bar" : quote(parent.name),
+    );
+    const rest = path.slice(index + 1);
+    if (entriesOf(node).length > 0 || !(opensPopup(node) || (parent === bar && rest.length > 0))) continue;
+    return { node: entryNamed(entriesOf(bar), ({ name }) => name, path[0]!, ""), rest: path.slice(1) };
   }
-  return menu;
+  return { node };
 }
 
-async function listMenus(view: View, menu: UiNode): Promise<{ text: string }> {
-  const descend = (parent: UiNode, depth: number): { node: UiNode; depth: number }[] =>
-    entriesOf(parent).flatMap((node) => [{ node, depth }, ...descend(node, depth + 1)]);
-  const entries = descend(menu, 0);
+async function listMenus(view: View, top: readonly UiNode[]): Promise<string> {
+  const descend = (nodes: readonly UiNode[], depth: number): { node: UiNode; depth: number }[] =>
+    nodes.flatMap((node) => [{ node, depth }, ...descend(entriesOf(node), depth + 1)]);
+  const entries = descend(top, 0);
   await view.fill(entries.map(({ node }) => node), ["shortcut"]);
-  const lines = entries.map(({ node, depth }) => {
+  return entries.map(({ node, depth }) => {
     const states = statesOf(node).filter((state) => state === "disabled" || state === "checked");
     return " ".repeat(depth) + [quote(node.name.trim()), node.shortcut, ...states].filter(Boolean).join(" ");
-  });
-  return { text: lines.join("\n") };
+  }).join("\n");
 }
 
 export const menu = defineChange({
@@ -67,13 +55,25 @@ export const menu = defineChange({
     const view = call.own(await observeMenuBar(call, place, call.deadline));
     const window = attend(call, place.window);
     view.requireComplete();
-    const node = args.path ? follow(view.root, args.path) : view.root;
-    if (node === view.root || entriesOf(node).length > 0) return await listMenus(view, node);
+    const path = args.path?.split(">") ?? [];
+    const { node, rest } = follow(view.root, path);
+    if (!rest && (node === view.root || entriesOf(node).length > 0)) {
+      return { text: await listMenus(view, entriesOf(node)) };
+    }
     if (node.states.has("disabled")) {
       throw new DesktopError("ACTION_FAILED", `${quote(node.name)} is disabled`, { suggestion: "agent-desktop menu" });
     }
-    // The changes that matter are the window's, also where the menu bar belongs to the app.
-    const element = { ...elementOf({ view, node }), window };
-    return await actOn(call, element, { effect: { kind: "click" }, intent: { kind: "click" } });
+    // The changes that matter are the window's, also where the menu bar belongs to the app. The guards judge by the label.
+    const element = { ...elementOf({ view, node }), window, ...rest && { label: path.at(-1)!.trim() } };
+    if (!rest) return await actOn(call, element, { effect: { kind: "click" }, intent: { kind: "click" } });
+    let text: string | undefined;
+    const list = async (entries: Match[]): Promise<void> => {
+      text = entries[0] ? await listMenus(entries[0].view, entries.map(({ node }) => node)) : "";
+    };
+    const result = await actOn(call, element, {
+      effect: { kind: "click" },
+      input: (hands) => throughPopup(call, element, hands, rest, list),
+    });
+    return text === undefined ? result : { text };
   },
 });

@@ -3,10 +3,13 @@ import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
 import { contains, type Point } from "../../../platform/geometry.ts";
 import type { Gesture } from "../../../platform/input.ts";
 import type { Intent } from "../../../platform/tree.ts";
-import { act, click as clickAt, handsFor, type Recipe, refActionArgs } from "../../actions/act.ts";
+import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
+import { handsFor } from "../../actions/hands.ts";
 import { applyChange } from "../../actions/pipeline.ts";
+import { opensPopup } from "../../actions/popups.ts";
 import type { ActionResult } from "../../actions/result.ts";
 import { chooseRoute, requireHeaded } from "../../actions/routes.ts";
+import { click as clickAt } from "../../actions/synthetic.ts";
 import { milliseconds, pointArg, type Scope, scopeArgs, targetText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
@@ -16,11 +19,14 @@ import { isShown } from "../../tree/query.ts";
 
 const refAction = { capability: "input", waits: true, args: refActionArgs, positionals: ["ref_id"] } as const;
 
-function clicking(intent: Intent, count: number, button: "left" | "right" = "left"): () => Recipe {
-  return () => ({
+function clicking(intent: Intent, count: number, button: "left" | "right" = "left"): (element: Element) => Recipe {
+  return ({ node }) => ({
     effect: { kind: button === "left" ? "click" : "motion" },
     intent,
-    input: async ({ point }) => ({ gestures: [clickAt(await point(), count, button)] }),
+    input: async ({ point }) => ({
+      gestures: [clickAt(await point(), count, button)],
+      opensPopup: button === "right" || opensPopup(node) || node.role === "menuitem",
+    }),
   });
 }
 
@@ -119,15 +125,20 @@ async function gestureFrom(
   leavesWindow = false,
 ): Promise<ActionResult & { focused?: true }> {
   const { element, point } = from;
+  let giveBack: (() => Promise<void>) | undefined;
   const routed = element
     ? await chooseRoute(call, {
       window: element.window,
       synthetic: (by) => Promise.resolve(by === "window" && leavesWindow ? undefined : { gestures: [gesture] }),
+      // What a hover brings up goes when the pointer leaves, so a borrowed one stays until the changes have been read.
+      keepLoan: gesture.kind === "move" ? (end) => giveBack = end : undefined,
     })
     : { route: "headed" as const, plan: await call.platform.input.plan([gesture], call.deadline) };
   // A drag that ends where it began is a click to most toolkits.
   const effect = { kind: gesture.kind === "drag" ? "click" : "motion" } as const;
-  const result = await applyChange(call, { ...routed, action, element, point, effect });
+  const keepsFocus = gesture.kind === "move" && routed.route === "borrowed";
+  const result = await applyChange(call, { ...routed, action, element, point, effect, keepsFocus })
+    .finally(() => giveBack?.());
   return { ...result, focused: (element && routed.route === "headed") || undefined };
 }
 

@@ -3,9 +3,11 @@ import { DesktopError } from "../../../platform/errors.ts";
 import type { Gesture } from "../../../platform/input.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { State } from "../../../platform/roles.ts";
-import { act, click, type Hands, type Recipe, refActionArgs } from "../../actions/act.ts";
+import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
+import type { Hands } from "../../actions/hands.ts";
+import { opensPopup, throughPopup } from "../../actions/popups.ts";
 import type { Verdict } from "../../actions/result.ts";
-import type { Synthetic } from "../../actions/routes.ts";
+import { click, keys, type Synthetic } from "../../actions/synthetic.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import type { Element } from "../../element.ts";
@@ -72,7 +74,16 @@ function hasState(state: State, wanted: boolean): Pick<Recipe, "isMet" | "verify
 function opening(kind: "expand" | "collapse"): (element: Element) => Recipe {
   return ({ node }) => {
     if (!isExpandable(node) && !node.states.has("haspopup")) throw unsupported(node, "expanded or collapsed");
-    return { effect: { kind: "click" }, intent: { kind }, input: byClick, ...hasState("expanded", kind === "expand") };
+    return {
+      effect: { kind: "click" },
+      intent: { kind },
+      // A click on a tree's item only selects it.
+      input: async (hands) =>
+        ["treeitem", "row", "cell"].includes(node.role)
+          ? await hands.withKeyboard([keys(kind === "expand" ? "right" : "left")])
+          : { ...await byClick(hands), opensPopup: opensPopup(node) },
+      ...hasState("expanded", kind === "expand"),
+    };
   };
 }
 
@@ -119,21 +130,19 @@ export const focus = defineChange({
     act(call, args, ({ node }) => ({
       effect: { kind: "motion" },
       intent: { kind: "focus" },
-      // A click would also activate anything but a field.
-      input: node.role === "textfield" ? byClick : undefined,
+      input: async ({ withKeyboard }) => {
+        const { lead, first } = await withKeyboard([]) ?? {};
+        return lead || node.states.has("focused") ? { lead, first, gestures: [] } : undefined;
+      },
       // Most toolkits report no focus at all in a window that is not the active one.
       verify: (after) =>
         after.node.states.has("focused") ? VERIFIED : { outcome: "unverified", reason: "insufficient_evidence" },
     })),
 });
 
-/** A closed combo box steps through its options on the arrow keys, and opens no popup for them. */
-async function byArrowKeys(
-  call: Call,
-  { window, node }: Element,
-  wanted: string,
-  hands: Hands,
-): Promise<Synthetic | undefined> {
+/** A closed combo box steps through its options on the arrow keys. One that lists none must be opened. */
+async function byInput(call: Call, element: Element, wanted: string, hands: Hands): Promise<Synthetic | undefined> {
+  const { window, node } = element;
   if (node.role !== "combobox") return undefined;
   using box = await observe(call, window, { root: node.handle, extent: "all" });
   await box.fillValues([box.root]);
@@ -141,9 +150,8 @@ async function byArrowKeys(
   const [from, to] = [box.root.value ?? "", wanted].map((text) =>
     options.findIndex(({ name }) => bareName(name) === bareName(text))
   ) as [number, number];
-  if (from < 0 || to < 0) return undefined;
-  const key = to > from ? "down" : "up";
-  const steps = Array<Gesture>(Math.abs(to - from)).fill({ kind: "keys", combo: { modifiers: [], key } });
+  if (from < 0 || to < 0) return await throughPopup(call, element, hands, [wanted]);
+  const steps = Array<Gesture>(Math.abs(to - from)).fill(keys(to > from ? "down" : "up"));
   // A left click would open the popup, and a middle click pastes into a box that takes text.
   return await hands.withKeyboard(steps, box.nodes.some(({ states }) => states.has("editable")) ? "left" : "middle");
 }
@@ -158,7 +166,7 @@ export const select = defineChange({
     act(call, args, (element) => ({
       effect: { kind: "click" },
       intent: { kind: "select", option: args.value },
-      input: (hands) => byArrowKeys(call, element, args.value, hands),
+      input: (hands) => byInput(call, element, args.value, hands),
       async verify({ node }, deadline) {
         const isWanted = (text: string | undefined): boolean => bareName(text ?? "") === bareName(args.value);
         if (isWanted(node.value)) return VERIFIED;

@@ -4,9 +4,10 @@ import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
 import type { Gesture } from "../../../platform/input.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { TextPage } from "../../../platform/tree.ts";
-import { act, actOn, click, type Recipe, refActionArgs } from "../../actions/act.ts";
+import { act, actOn, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { takesText } from "../../actions/actionability.ts";
 import type { Verdict } from "../../actions/result.ts";
+import { keys } from "../../actions/synthetic.ts";
 import { boundedText, flag, MAX_TEXT_BYTES, milliseconds } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
@@ -44,10 +45,6 @@ function textOf(
   return window.provider.readText(window, node, { offset, limit }, deadline);
 }
 
-function keys(key: string, ...modifiers: ("meta" | "ctrl")[]): Gesture {
-  return { kind: "keys", combo: { key, modifiers } };
-}
-
 function markIfSecret(call: Call, { window, node }: Element): boolean {
   if (call.args.secret === true) call.engine.service(Secrets).declare(window, node);
   return call.args.secret === true || node.states.has("secure");
@@ -55,6 +52,9 @@ function markIfSecret(call: Call, { window, node }: Element): boolean {
 
 /** A single-line field would take a newline as Enter, or drop it. */
 function refuseLineBreak({ role, states }: UiNode, text: string): void {
+  if (role === "cell" && /[\r\n\t]/.test(text)) {
+    throw invalidArgs("A line break or a tab would move on to another cell", { suggestion: "Set each cell by itself" });
+  }
   if (!/[\r\n]/.test(text) || states.has("multiline") || states.has("terminal") || role !== "textfield") return;
   throw invalidArgs("The field holds one line, and the text has a line break", {
     suggestion: "Leave the line break out (printf, not echo). To submit afterwards: agent-desktop press return",
@@ -71,7 +71,10 @@ async function typing(call: Call, element: Element, text: string, intervalMs: nu
   return {
     effect: { kind: "text", text },
     intent: intervalMs === undefined ? { kind: "type", text } : undefined,
-    input: async ({ withKeyboard }) => ({ ...await withKeyboard([{ kind: "text", text }]), intervalMs }),
+    async input({ withKeyboard }) {
+      const input = await withKeyboard([{ kind: "text", text }]);
+      return input && { ...input, intervalMs };
+    },
     isMet: () => text === "",
     async verify(after, deadline) {
       if (secret) return SECURE;
@@ -116,9 +119,12 @@ export const type = defineChange({
     interval === undefined ? given ?? 5000 + 30 * text.length : (given ?? 5000) + (interval + 30) * text.length,
   async run(call, args) {
     const text = args.text.replace(/\r\n?/g, "\n");
-    const result = await act(call, args, (element) => typing(call, element, text, args.interval_ms), {
-      needsText: true,
-    });
+    // A cell has no caret until it is edited: what is typed there replaces its content.
+    const recipe = (element: Element): Recipe | Promise<Recipe> =>
+      element.node.role === "cell" && text !== ""
+        ? replacing(call, element, text)
+        : typing(call, element, text, args.interval_ms);
+    const result = await act(call, args, recipe, { needsText: true });
     return { ...result, ...args.interval_ms && { keystrokes: lengthOf(text), interval_ms: args.interval_ms } };
   },
 });
@@ -152,9 +158,9 @@ function replacing(call: Call, element: Element, value: string): Recipe {
   return {
     effect: { kind: "text", text: value },
     intent: { kind: "set-value", value },
-    async input({ withKeyboard, point }) {
+    async input({ withKeyboard }) {
       if (!takesText(node)) return undefined;
-      if (node.role === "cell") return { gestures: [click(await point()), content, ...value ? [keys("return")] : []] };
+      if (node.role === "cell") return await withKeyboard([content, ...value ? [keys("return")] : []]);
       return await withKeyboard([keys("a", call.platform.os === "macos" ? "meta" : "ctrl"), content]);
     },
     async isMet(now) {

@@ -16,11 +16,10 @@ export async function planSelectItem(node: UiNode, deadline: Deadline): Promise<
   const element = elementOf(node);
   const { parent, cell, quirks } = element;
   const object = await element.live(deadline);
-  if (parent?.isSheet) return callPlan(object, "Component.GrabFocus");
+  if (parent?.isSheet) return { ...callPlan(object, "Component.GrabFocus"), takesFocus: true };
   const inCombo = parent?.parent?.role === ROLE.COMBO_BOX;
-  // Selecting in a Qt combo box's list does not change its choice.
-  if (inCombo && quirks.namedByChoice) return undefined;
-  if (!parent || (quirks.web && !(inCombo && quirks.inlineText))) {
+  if (inCombo && quirks.silentChoice) return undefined;
+  if (!parent || quirks.web) {
     return await namedAction(element, ["select", "click", "switch", "check", "dodefault"], deadline);
   }
   const index = await object.get<number>("Accessible.GetIndexInParent", "i", deadline);
@@ -28,7 +27,7 @@ export async function planSelectItem(node: UiNode, deadline: Deadline): Promise<
     const row = await parent.accessible.get<number>("Table.GetRowAtIndex", "i", deadline, "i", index);
     return callPlan(parent.accessible, "Table.AddRowSelection", "i", row);
   }
-  const owner = inCombo && !quirks.web ? parent.parent! : parent;
+  const owner = inCombo ? parent.parent! : parent;
   const selectable = node.states.has("selectable") && node.role !== "menuitem";
   if (selectable && index >= 0 && await owner.implements("Selection", deadline)) {
     return callPlan(owner.accessible, "Selection.SelectChild", "i", index);

@@ -2,6 +2,8 @@ import type { Deadline } from "../../deadline.ts";
 import { type Frame, type Rect, screenPoint, toScreen } from "../../geometry.ts";
 import type { Toplevel } from "../window_system.ts";
 import { type Accessible, refused } from "./accessible.ts";
+import { ROLE } from "./bindings/constants.ts";
+import type { Element } from "./element.ts";
 
 /** Display scales are whole twentieths, or 1/120ths on Wayland, which are within a pixel of one at window sizes. */
 const SCALE_STEP = 0.05;
@@ -71,4 +73,30 @@ export async function provenBoundsMapper(
   const height = Math.max(...parts.map((part) => part.y + part.height)) - y;
   const content = { space: "window", x, y, width, height } as const;
   return fits(content) ? boundsMapper(content, toplevel) : boundsMapper(own, undefined);
+}
+
+/** Questions under way, since all the elements of one read ask the same. */
+const drifts = new Map<string, Promise<{ x: number; y: number }>>();
+
+async function driftOf(pane: Element, deadline: Deadline): Promise<{ x: number; y: number }> {
+  const [claimed, real] = await Promise.all([pane, pane.parent].map((each) => each?.accessible.extents(deadline)));
+  const fills = claimed && real && claimed.width === real.width && claimed.height === real.height;
+  return fills ? { x: real.x - claimed.x, y: real.y - claimed.y } : { x: 0, y: 0 };
+}
+
+/** Corrects the extents of a toolkit that `drifts`, by how far its root pane lies from the GTK widget that it fills. */
+export async function undrifted(
+  element: Element,
+  extents: Rect<"window"> | undefined,
+  deadline: Deadline,
+): Promise<Rect<"window"> | undefined> {
+  const pane = element.quirks.drifts &&
+    [element, ...element.ancestors()].findLast(({ role }) => role === ROLE.ROOT_PANE);
+  if (!pane || !extents) return extents;
+  if (!drifts.has(pane.key)) drifts.set(pane.key, driftOf(pane, deadline).finally(() => drifts.delete(pane.key)));
+  const { x, y } = await drifts.get(pane.key)!;
+  if (x === 0 && y === 0) return extents;
+  // GTK's own widgets inside the pane, such as a toolbar's fields, know their place.
+  const isNative = !element.cell && (await element.accessible.attributes(deadline).catch(refused))?.has("toolkit");
+  return isNative ? extents : { ...extents, x: extents.x + x, y: extents.y + y };
 }

@@ -29,6 +29,10 @@ export interface Quirks extends Habits {
   twinMenuBar: boolean;
   /** A combo box or tab bar is named after its choice, whatever its label says, and the chosen tab is FOCUSED. */
   namedByChoice: boolean;
+  /** Selecting a combo box's option changes what it shows at most, and the app is not told. */
+  silentChoice: boolean;
+  /** What it draws itself is placed as if there were no menu bar, until the pointer has been over the window. */
+  drifts: boolean;
   /** A tree view makes a new object for an item each time that it is asked. */
   remakesTreeItems: boolean;
   /** Every element has `Action`, so having it says nothing. */
@@ -50,6 +54,7 @@ const CAUTIOUS: Quirks = {
   clickDelayMs: 100,
   honours: gestures(),
   reportsChanges: false,
+  popupsGrab: true,
   cache: "none",
   bridge: false,
   getAll: false,
@@ -64,6 +69,8 @@ const CAUTIOUS: Quirks = {
   twinMenuBar: false,
   remakesTreeItems: false,
   namedByChoice: false,
+  silentChoice: false,
+  drifts: false,
   actionOnEverything: false,
   offsets: "code-points",
   insertLength: "utf-8",
@@ -78,11 +85,11 @@ const ATK: Quirks = {
   bridge: true,
   getAll: true,
 };
-const WEB: Quirks = { ...ATK, web: true, actionOnEverything: true };
+const WEB: Quirks = { ...ATK, web: true, popupsGrab: false, actionOnEverything: true };
 
 const QUIRKS = {
   gtk3: { ...ATK, toolkit: "gtk3", reportsChanges: true },
-  libreoffice: { ...ATK, toolkit: "libreoffice", twinMenuBar: true, offsets: "utf-16" },
+  libreoffice: { ...ATK, toolkit: "libreoffice", twinMenuBar: true, drifts: true, offsets: "utf-16" },
   gtk4: {
     ...CAUTIOUS,
     toolkit: "gtk4",
@@ -104,6 +111,7 @@ const QUIRKS = {
     honours: gestures("text", "keys", "click", "move", "drag"),
     tracksShowing: false,
     namedByChoice: true,
+    silentChoice: true,
     remakesTreeItems: true,
     actionOnEverything: true,
     offsets: "utf-16",
@@ -113,13 +121,12 @@ const QUIRKS = {
   chromium: {
     ...WEB,
     toolkit: "chromium",
-
     sleeps: true,
   },
   firefox: {
     ...WEB,
     toolkit: "firefox",
-
+    silentChoice: true,
     inlineText: true,
     offsets: "utf-16",
     showsOnlyPainted: true,

@@ -1,0 +1,102 @@
+/** What a recipe may ask for while it plans input: a point to aim at, and the keyboard. */
+import type { Deadline } from "../../platform/deadline.ts";
+import { DesktopError } from "../../platform/errors.ts";
+import type { Point } from "../../platform/geometry.ts";
+import type { Button, Gesture } from "../../platform/input.ts";
+import type { Plan } from "../../platform/plan.ts";
+import type { Call } from "../call.ts";
+import { until } from "../conditions/until.ts";
+import type { Element } from "../element.ts";
+import { observe } from "../tree/view.ts";
+import { fresh, pointerTarget, takesText } from "./actionability.ts";
+import { applyChange } from "./pipeline.ts";
+import { click, type Synthetic } from "./synthetic.ts";
+
+const ITEM_ROLES = ["cell", "row", "treeitem", "option"];
+/** A click only focuses these. It would activate any other. */
+const CLICKABLE_ROLES = [...ITEM_ROLES, "webarea", "document", "group", "list", "table", "outline", "scrollarea"];
+
+export interface Hands {
+  /** Where to aim a pointer. The element is scrolled into view first if need be. */
+  point(): Promise<Point>;
+  /**
+   * These gestures, after whatever gives the element the keyboard: a click of `button`, where nothing else does.
+   * Undefined when that click would activate it.
+   */
+  withKeyboard(gestures: readonly Gesture[], button?: Button): Promise<Synthetic | undefined>;
+}
+
+async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
+  const { window, node } = element;
+  if (!node.states.has("offscreen")) return element;
+  const plan = await window.provider.plan(window, node, { kind: "scroll-to" }, call.deadline);
+  if (!plan || plan.takesFocus) {
+    throw new DesktopError("ACTION_FAILED", "The element is off screen, and cannot be scrolled into view", {
+      suggestion: "Scroll its list first: agent-desktop scroll --help",
+      details: { kind: "scroll_into_view_unsupported" },
+    });
+  }
+  await applyChange(call, {
+    action: "scroll-to",
+    element,
+    route: "accessibility",
+    plan,
+    effect: { kind: "motion" },
+    preliminary: true,
+  });
+  return await fresh(call, element);
+}
+
+/** Keys go to a sheet's current cell, so none is sent until the click has made this one current. */
+function onceCurrent(call: Call, { window, node }: Element): Plan {
+  const isCurrent = async (deadline: Deadline): Promise<true | undefined> => {
+    using view = await observe(call, window, { root: node.handle, extent: "node", deadline });
+    return view.root.states.has("focused") || view.root.states.has("selected") || undefined;
+  };
+  return {
+    label: "",
+    async deliver(deadline) {
+      const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: 20 };
+      if (await until(call, patience, () => isCurrent(deadline))) return;
+      throw new DesktopError("ACTION_FAILED", "The cell did not become the current one, so nothing was typed", {
+        delivery: "not_delivered",
+        suggestion: "End any edit that is under way: agent-desktop press escape",
+      });
+    },
+  };
+}
+
+/** A click moves a field's caret to the pointer. This puts it back, or at the end if it had no place. */
+async function caretKeeper({ window, node }: Element, deadline: Deadline): Promise<Plan | undefined> {
+  const page = await window.provider.readText(window, node, { offset: 0, limit: 0 }, deadline);
+  if (!page?.total) return undefined;
+  const { start, end } = page.selection ?? { start: page.caret ?? page.total, end: page.caret ?? page.total };
+  const plan = await window.provider.plan(window, node, { kind: "select-text", start, end }, deadline);
+  return plan?.takesFocus ? undefined : plan;
+}
+
+export function handsFor(call: Call, element: Element): (by: "window" | "real") => Hands {
+  const { window, node } = element;
+  let aimed: Promise<Point> | undefined;
+  const point = (): Promise<Point> =>
+    aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
+  return (by) => ({
+    point,
+    async withKeyboard(gestures, button) {
+      if (node.role === "cell" && node.states.has("editable")) {
+        return { lead: click(await point()), first: onceCurrent(call, element), gestures };
+      }
+      // An item is `focused` as its list's current one, wherever the keyboard is.
+      const focused = node.states.has("focused") && !ITEM_ROLES.includes(node.role);
+      // A background window's `focused` state can be out of date, so it is trusted there only as a last resort.
+      if (focused && window.focused) return { gestures };
+      const first = await window.provider.plan(window, node, { kind: "focus" }, call.deadline);
+      if (first && (by === "real" || !first.takesFocus)) return { first, gestures };
+      if (focused) return { gestures };
+      const isField = takesText(node) && !node.states.has("terminal") && node.role !== "cell";
+      if (!button && !takesText(node) && !CLICKABLE_ROLES.includes(node.role)) return undefined;
+      const lead = click(await point(), 1, button);
+      return { lead, first: isField ? await caretKeeper(element, call.deadline) : undefined, gestures };
+    },
+  });
+}

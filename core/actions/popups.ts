@@ -1,0 +1,134 @@
+/** Choosing from a menu or a drop-down list whose entries exist only while it is open. */
+import type { Deadline } from "../../platform/deadline.ts";
+import { DesktopError } from "../../platform/errors.ts";
+import { centre } from "../../platform/geometry.ts";
+import type { UiNode } from "../../platform/node.ts";
+import type { Call } from "../call.ts";
+import { until } from "../conditions/until.ts";
+import type { Element, Match } from "../element.ts";
+import { quote } from "../render.ts";
+import { openSurfaces } from "../surfaces.ts";
+import { bareName } from "../tree/query.ts";
+import { observe } from "../tree/view.ts";
+import { windowsAround } from "./changes.ts";
+import type { Hands } from "./hands.ts";
+import { click, keys, type Send, type Synthetic } from "./synthetic.ts";
+
+const ENTRY_ROLES = ["menuitem", "menu", "menubutton", "checkbox", "radiobutton"];
+const POLL_MS = 25;
+
+/** The entries of a menu, looking through the unnamed containers that toolkits put between levels. */
+export function entriesOf(menu: UiNode): UiNode[] {
+  return menu.children.flatMap((child) => {
+    const isEntry = child.name !== "" && ENTRY_ROLES.includes(child.role);
+    const isOwnPopup = child.role === "menu" && menu.role !== "menu" &&
+      (menu.children.length === 1 || child.name === menu.name);
+    return isEntry && !isOwnPopup ? [child] : entriesOf(child);
+  });
+}
+
+/** The only one of `entries` with that name. */
+export function entryNamed<T>(entries: readonly T[], nameOf: (entry: T) => string, wanted: string, where: string): T {
+  const matches = entries.filter((entry) => bareName(nameOf(entry)) === bareName(wanted));
+  if (matches.length === 1) return matches[0]!;
+  const [code, count] = matches.length
+    ? ["AMBIGUOUS_TARGET", "several entries"] as const
+    : ["ELEMENT_NOT_FOUND", "no entry"] as const;
+  throw new DesktopError(code, `${where} has ${count} named ${quote(wanted.trim())}`, {
+    delivery: "not_delivered",
+    suggestion: "Use one of details.available",
+    details: { available: entries.map(nameOf) },
+  });
+}
+
+export function opensPopup({ role, states }: UiNode): boolean {
+  return role === "combobox" || states.has("haspopup");
+}
+
+function textOf({ view, node }: Match): string {
+  return view.nameOf(node) || view.itemText(node);
+}
+
+/** What has opened: under its opener in most toolkits, and as a menu of its own in a page. */
+async function shownEntries(call: Call, { window }: Element, opener: UiNode, deadline: Deadline): Promise<Match[]> {
+  const view = call.own(await observe(call, window, { root: opener.handle, extent: "all", deadline }));
+  const own = opener.role === "combobox"
+    ? view.nodes.filter(({ role, states }) => role === "option" || (role === "row" && states.has("selectable")))
+    : entriesOf(view.root);
+  if (own.length > 0) return own.filter(({ states }) => !states.has("hidden")).map((node) => ({ view, node }));
+  const { surfaces } = call.own(await openSurfaces(call, await windowsAround(call, window, deadline), deadline));
+  const menu = surfaces.findLast(({ record, view, node }) =>
+    record.type === "menu" && !view.ancestorsOf(view.byKey(opener.handle.key) ?? node).includes(node)
+  );
+  return menu ? entriesOf(menu.node).map((node) => ({ view: menu.view, node })) : [];
+}
+
+/** Clicks the entry where it is drawn, which closes its popup in every toolkit. */
+async function choose(call: Call, { view, node }: Match, send: Send, deadline: Deadline): Promise<void> {
+  const { window } = view;
+  if (node.states.has("disabled")) {
+    throw new DesktopError("ACTION_FAILED", `${quote(node.name)} is disabled`, { delivery: "not_delivered" });
+  }
+  if (node.states.has("offscreen")) {
+    await (await window.provider.plan(window, node, { kind: "scroll-to" }, deadline))?.deliver(deadline);
+  }
+  let last: string | undefined;
+  const place = await until(call, { deadline, pollMs: POLL_MS }, async () => {
+    using now = await observe(call, window, { root: node.handle, extent: "node", deadline });
+    await now.fill([now.root], ["bounds"]);
+    const { bounds, states } = now.root;
+    const still = last === (last = JSON.stringify(bounds));
+    return still && bounds?.space === "screen" && !states.has("offscreen") ? bounds : undefined;
+  });
+  if (!place) throw deadline.error("waiting for the entry to be drawn").with({ delivery: "not_delivered" });
+  await send(click(centre(place)));
+}
+
+/**
+ * Opens the element's popup, and clicks each name in turn. Where the names end at a menu, its entries are handed to
+ * `list`. Whatever is left open is closed.
+ */
+export async function throughPopup(
+  call: Call,
+  element: Element,
+  { point }: Hands,
+  names: readonly string[],
+  list?: (entries: Match[]) => Promise<void>,
+): Promise<Synthetic> {
+  const opening = click(await point());
+  return {
+    opensPopup: true,
+    gestures: [opening],
+    async followUp(send, whole) {
+      // Some time is kept for closing it.
+      const deadline = whole.within(whole.remainingMs * 0.7);
+      const opened = async (opener: UiNode): Promise<Match[]> =>
+        await until(call, { deadline, pollMs: POLL_MS }, async () => {
+          const entries = await shownEntries(call, element, opener, deadline);
+          return entries.length > 0 ? entries : undefined;
+        }) ?? [];
+      let [opener, levels] = [element.node, 1];
+      try {
+        for (const [index, name] of names.entries()) {
+          const entry = entryNamed(await opened(opener), textOf, name, quote(opener.name));
+          const isMenu = opensPopup(entry.node) || entriesOf(entry.node).length > 0;
+          // Clicking a plain item on the way would run it.
+          if (!isMenu && index < names.length - 1) entryNamed([], textOf, names[index + 1]!, quote(entry.node.name));
+          await choose(call, entry, send, deadline);
+          [opener, levels] = [entry.node, isMenu ? levels + 1 : 0];
+        }
+        if (levels > 0) await list?.(await opened(opener));
+      } finally {
+        for (; levels > 0 && await isOpen(call, element, whole); levels--) await send(keys("escape"));
+      }
+    },
+  };
+}
+
+/** A stray Escape could close a dialog. */
+async function isOpen(call: Call, { window }: Element, deadline: Deadline): Promise<boolean> {
+  const windows = await windowsAround(call, window, deadline);
+  if (windows.some(({ kind, visible }) => (kind === "menu" || kind === "popover") && visible !== false)) return true;
+  using open = await openSurfaces(call, windows, deadline);
+  return open.surfaces.some(({ record }) => record.type === "menu");
+}
