@@ -7,7 +7,7 @@ import type { Call, Caller } from "../call.ts";
 import type { Capability } from "../command.ts";
 import type { Engine } from "../engine.ts";
 import { RecentMap } from "../recent_map.ts";
-import { namesOf } from "../scope.ts";
+import { namesOf, windowsOf } from "../scope.ts";
 import { observe, type View } from "../tree/view.ts";
 import { type Approval, Approvals } from "./approvals.ts";
 import { baseName, namesOfProgram, programOf } from "./callers.ts";
@@ -114,21 +114,24 @@ export class Guards {
         throw thrown;
       }
     };
+    const readings = await readingsOf(call, change);
     const first = await recordingRefusal(async () => {
-      this.requireGrants(call, change);
-      if (!this.allows(call, "shell", change.window) && await this.reachesTerminal(call, change)) {
-        this.require(call, "shell", change.window);
+      for (const reading of readings) {
+        this.requireGrants(call, reading);
+        if (!this.allows(call, "shell", reading.window) && await this.reachesTerminal(call, reading)) {
+          this.require(call, "shell", reading.window);
+        }
       }
-      return await this.approvalFor(call, change);
+      return await this.approvalFor(call, readings);
     });
     const { policy: policyAtFirst } = this;
     return {
       begin: async () => {
         const approval = await recordingRefusal(async () => {
-          this.requireGrants(call, change);
-          const now = first || this.policy !== policyAtFirst ? await this.approvalFor(call, change) : undefined;
+          for (const reading of readings) this.requireGrants(call, reading);
+          const now = first || this.policy !== policyAtFirst ? await this.approvalFor(call, readings) : undefined;
           // Another call has used it up in the meantime, so this one asks anew.
-          return now && !this.engine.service(Approvals).take(now.id) ? await this.approvalFor(call, change) : now;
+          return now && !this.engine.service(Approvals).take(now.id) ? await this.approvalFor(call, readings) : now;
         });
         const intent = await timed(() => Promise.resolve(intentOf(call, this.callerOf(call), change, approval?.id)));
         await timed(() => ledger.append({ type: "intent", ...intent }, true));
@@ -153,9 +156,12 @@ export class Guards {
     if (route === "headed" || route === "borrowed") this.require(call, "headed", target);
   }
 
-  private async approvalFor(call: Call, change: Change): Promise<Approval | undefined> {
-    const question = await questionAbout(call, change, this.policy, () => this.callerOf(call));
-    return question && this.engine.service(Approvals).demand(question);
+  private async approvalFor(call: Call, readings: readonly Change[]): Promise<Approval | undefined> {
+    for (const reading of readings) {
+      const question = await questionAbout(call, reading, this.policy, () => this.callerOf(call));
+      if (question) return this.engine.service(Approvals).demand(question);
+    }
+    return undefined;
   }
 
   /** Any input to a terminal's window counts, since a click or a shortcut can paste. Text for another field does not. */
@@ -218,6 +224,13 @@ export class Guards {
   private executableOf(pid: number): string[] {
     return this.engine.platform.system.processChain(pid).slice(0, 1).map(({ executable }) => baseName(executable));
   }
+}
+
+/** What the change may be. Where a compositor keeps windows' places to itself, any of them may be under a point. */
+async function readingsOf(call: Call, change: Change): Promise<Change[]> {
+  if (change.window || !change.point) return [change];
+  const unplaced = (await windowsOf(call, undefined)).filter(({ bounds, minimized }) => !bounds && !minimized);
+  return [change, ...unplaced.map((window) => ({ ...change, window }))];
 }
 
 /** A prompt in an agent's own door can answer an approval, and nothing more. */

@@ -47,7 +47,7 @@ class Surroundings {
   }
 }
 
-async function clickSends({ element, point }: Change, around: Surroundings): Promise<boolean> {
+async function clickSends({ element, point, window }: Change, around: Surroundings): Promise<boolean> {
   const isSend = async (view: View, node: UiNode, label: string): Promise<boolean> => {
     if (!label) await view.fill([node], ["description"]);
     return isSendControl(node.role, label || view.nameOf(node) || (node.description ?? ""));
@@ -56,6 +56,7 @@ async function clickSends({ element, point }: Change, around: Surroundings): Pro
   if (element && isInteractive(element.node)) return false;
   // A click on an icon or a container goes to the control round it or under the pointer.
   const view = await around.view();
+  if (!element && !window?.bounds) return sendButtons(view).length > 0;
   const own = element && view.byKey(element.node.handle.key);
   const hit = point ? await nodeAt(view, point) : own && view.ancestorsOf(own).find(isInteractive);
   return hit !== undefined && await isSend(view, hit, view.nameOf(hit));

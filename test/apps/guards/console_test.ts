@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { request } from "node:http";
 import { chromium } from "npm:playwright-core@1.66.1";
-import { CHROMIUM_FLAGS } from "../support/browser.ts";
-import { startDesktop, until } from "../support/mod.ts";
+import { CHROMIUM_FLAGS } from "../../support/browser.ts";
+import { startDesktop, until } from "../../support/mod.ts";
 
 const HOSTILE = `<img src=x onerror="document.title='ran'">`;
 

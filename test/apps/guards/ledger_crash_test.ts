@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { libraryOn } from "../e2e/guards/support.ts";
-import { eventually, startDesktop } from "../support/mod.ts";
+import { libraryOn } from "../../e2e/guards/support.ts";
+import { eventually, startDesktop } from "../../support/mod.ts";
 
 const KILLS = 200;
 const DESKTOPS = 2;
