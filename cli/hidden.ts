@@ -7,7 +7,8 @@ import { DAEMON_ARG } from "./link.ts";
 
 const NOTHING: Disposable = { [Symbol.dispose]() {} };
 
-export async function runHidden([role, ...args]: readonly string[]): Promise<Printout> {
+/** Undefined when the first word names none of them. */
+export async function runHidden([role, ...args]: readonly string[]): Promise<Printout | undefined> {
   const stateRoot = stateRootPath(Deno.env.toObject());
   try {
     if (role === DAEMON_ARG) await (await import("./daemon.ts")).runDaemon(args[0]);
@@ -15,11 +16,7 @@ export async function runHidden([role, ...args]: readonly string[]): Promise<Pri
     else if (role === WATCHDOG_ARG) {
       const undoOnDeath = (): Promise<Disposable> => Promise.resolve(NOTHING);
       await watchDaemon(await loadBackEnd({ stateRoot, privateDesktop: false, stayAwake: () => NOTHING, undoOnDeath }));
-    } else {return (await import("./local.ts")).runLocally(
-        [role!],
-        (await import("./process.ts")).cliOrigin(),
-        undefined,
-      );}
+    } else return undefined;
     return { stdout: "", exit: 0 };
   } catch (error) {
     return { stdout: `${(error as Error).message}\n`, exit: 1 };

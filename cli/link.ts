@@ -1,9 +1,20 @@
-import { daemonAddress, desktopName } from "../core/daemon/address.ts";
+import { daemonAddress, desktopName, runtimeFolderPath, stateRootPath } from "../core/daemon/address.ts";
 import type { DaemonLink } from "../core/daemon/client.ts";
 import { connect } from "../core/daemon/connect.ts";
+import { PrivateFolder } from "../core/private_folder.ts";
 import { selfCommand } from "../platform/self.ts";
 
 export const DAEMON_ARG = "__daemon";
+
+/** Left alone, V8 sizes its heap by the machine's memory, and the daemon holds twice as much for little gain. */
+export const DAEMON_V8_FLAGS = "--max-semi-space-size=4,--heap-growing-percent=30";
+
+/** Throws if a daemon could never use its folders. */
+export function checkFolders(): void {
+  const env = Deno.env.toObject();
+  new PrivateFolder(stateRootPath(env)).validate();
+  new PrivateFolder(runtimeFolderPath({ env, uid: Deno.uid() })).validate();
+}
 
 /** The way from this executable to its daemon, or to another host's. */
 export function daemonLink({ desktop, socket }: { desktop?: string; socket?: string }): DaemonLink {
@@ -17,7 +28,8 @@ export function daemonLink({ desktop, socket }: { desktop?: string; socket?: str
       const { command, args } = selfCommand(name ? [DAEMON_ARG, name] : [DAEMON_ARG]);
       // Its own folder, so that the daemon never keeps the caller's from being removed or unmounted.
       const cwd = locale.env.SystemRoot ?? "/";
-      const options = { args, cwd, stdin: "null", stdout: "piped", stderr: "null", detached: true } as const;
+      const env = { DENO_V8_FLAGS: DAEMON_V8_FLAGS };
+      const options = { args, cwd, env, stdin: "null", stdout: "piped", stderr: "null", detached: true } as const;
       const child = new Deno.Command(command, options).spawn();
       child.unref();
       const { success, code, stdout } = await child.output();

@@ -1,15 +1,13 @@
 /** The slow path: no daemon is running, or the command belongs in this process. */
 import { checkArgs } from "../core/command.ts";
-import { runtimeFolderPath, stateRootPath } from "../core/daemon/address.ts";
 import { callDaemon, lostDaemonError } from "../core/daemon/client.ts";
 import type { Lost } from "../core/daemon/exchange.ts";
 import type { FinalMessage, Origin, Printout } from "../core/daemon/protocol.ts";
 import { answerStandalone, checkGlobals } from "../core/dispatch.ts";
 import { success } from "../core/envelope.ts";
-import { PrivateFolder } from "../core/private_folder.ts";
 import { parseArgv } from "./argv.ts";
 import { invoke, printoutOf, printoutOfError, printoutWithoutCommand } from "./invoke.ts";
-import { daemonLink } from "./link.ts";
+import { checkFolders, daemonLink } from "./link.ts";
 import { readStdin } from "./process.ts";
 
 /** `fastReply` is what the fast path got in place of a printout. */
@@ -28,8 +26,7 @@ export async function runLocally(
     if ("run" in command && command.standalone) {
       return await invoke(parsed, readStdin, (request, text) => answerStandalone(request, origin, text));
     }
-    new PrivateFolder(stateRootPath(origin.env)).validate();
-    new PrivateFolder(runtimeFolderPath({ env: origin.env, uid: Deno.uid() })).validate();
+    checkFolders();
     const link = daemonLink(globals);
     if ("open" in command) return await command.open({ origin, globals, link }, checkArgs(command, parsed.args));
     if (command.name === "daemon stop" && !fastReply && !globals.socket) {

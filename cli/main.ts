@@ -6,9 +6,11 @@ import type { Printout } from "../core/daemon/protocol.ts";
 import { cliOrigin, print, readStdin } from "./process.ts";
 
 async function run(argv: readonly string[]): Promise<Printout> {
-  if (argv[0]?.startsWith("__")) return (await import("./hidden.ts")).runHidden(argv);
+  const hidden = argv[0]?.startsWith("__") && await (await import("./hidden.ts")).runHidden(argv);
+  if (hidden) return hidden;
   const origin = cliOrigin();
-  const channel = await connect(daemonAddress({ env: origin.env, uid: Deno.uid(), desktop: desktopFlag(argv) }));
+  const address = daemonAddress({ env: origin.env, uid: Deno.uid(), desktop: desktopFlag(argv) });
+  const channel = await connect(address) ?? await (await import("./first_call.ts")).startDaemonFor(argv);
   const reply = channel && await exchange(channel, { origin, argv }, { readStdin });
   if (reply && "stdout" in reply) return reply;
   return (await import("./local.ts")).runLocally(argv, origin, reply);

@@ -1,9 +1,12 @@
 /** The docs site: HTML for people; Markdown, JSON Schema and llms.txt for agents. */
+import { Buffer } from "node:buffer";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
+import { getMimeType } from "hono/utils/mime";
 import { CLI_COMMANDS } from "../cli/commands.ts";
 import { SKILLS } from "../core/skills.ts";
 import { VERSION } from "../core/version.ts";
+import { IMAGES } from "./images.ts";
 import { HOME, type Page, PAGES, SECTIONS } from "./pages.ts";
 import { commandSchema, slugOf } from "./reference.ts";
 import { search } from "./search.ts";
@@ -15,7 +18,7 @@ const MARKDOWN = { "content-type": "text/markdown; charset=utf-8" };
 const OWN_CONTENT_ONLY = {
   defaultSrc: ["'none'"],
   styleSrc: ["'self'"],
-  imgSrc: ["data:"],
+  imgSrc: ["'self'", "data:"],
   formAction: ["'self'"],
 };
 
@@ -44,6 +47,9 @@ export function createDocsApp(): Hono {
   }
   for (const command of CLI_COMMANDS) {
     app.get(`/commands/${slugOf(command)}.json`, (c) => c.json(commandSchema(command)));
+  }
+  for (const [path, base64] of Object.entries(IMAGES)) {
+    app.get(`/${path}`, (c) => c.body(Buffer.from(base64, "base64"), 200, { "content-type": getMimeType(path)! }));
   }
   app.get("/search", (c) => {
     const query = c.req.query("q") ?? "";

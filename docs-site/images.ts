@@ -5,7 +5,7 @@ import { join } from "node:path";
 const root = join(import.meta.dirname!, "..");
 
 export const IMAGES: Readonly<Record<string, string>> = Object.fromEntries(
-  globSync("docs/images/*.{png,jpg,gif,svg,webp}", { cwd: root })
+  globSync("docs/images/**/*.{png,jpg,gif,svg,webp}", { cwd: root })
     .sort()
     .map((path) => [path.replaceAll("\\", "/"), readFileSync(join(root, path), "base64")]),
 );

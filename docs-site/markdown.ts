@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { html } from "hono/html";
 import { Marked } from "marked";
 import { withoutFrontMatter } from "../core/skills.ts";
+import { IMAGES } from "./images.ts";
 import { type Page, PAGES } from "./pages.ts";
 
 function escapeHtml(text: string): string {
@@ -19,7 +20,7 @@ function targetOf(href: string, from: Page): string | undefined {
   if (/^(https?:|#)/.test(href)) return href;
   const [path = "", anchor] = href.split("#");
   const source = posix.join(posix.dirname(from.source), path).replace(/\/$/, "");
-  if (/^commands\/[\w-]+\.json$/.test(source)) return `/${source}`;
+  if (/^commands\/[\w-]+\.json$/.test(source) || Object.hasOwn(IMAGES, source)) return `/${source}`;
   const page = PAGES.find((it) => it.source === source || it.source === `${source}/SKILL.md`);
   return page && page.url + (anchor ? `#${anchor}` : "");
 }
@@ -28,8 +29,11 @@ export function renderMarkdown(page: Page): string {
   const marked = new Marked({
     renderer: {
       html: ({ text }) => text.startsWith("<!--") ? "" : escapeHtml(text),
-      // No picture is embedded, and none is fetched.
-      image: ({ text }) => escapeHtml(text),
+      // Only an embedded picture is shown, so that nothing is fetched.
+      image({ href, text }): string {
+        const target = targetOf(href, page);
+        return String(target?.startsWith("/") ? html`<img src="${target}" alt="${text}">` : html`${text}`);
+      },
       heading({ depth, text, tokens }): string {
         return `<h${depth} id="${anchorOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
       },

@@ -43,7 +43,7 @@ export const HOME: Page = { ...manualPage("README.md", DOCUMENTS["README.md"] ??
 export const PAGES: readonly Page[] = [
   HOME,
   ...Object.entries(DOCUMENTS)
-    .filter(([source]) => source.startsWith("docs/"))
+    .filter(([source]) => source !== HOME.source && !source.startsWith("skills/"))
     .map(([source, markdown]) => manualPage(source, markdown))
     .sort((a, b) => a.title.localeCompare(b.title)),
   ...SKILLS.flatMap(skillPages),

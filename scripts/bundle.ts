@@ -12,6 +12,8 @@ const ENTRY = join(ROOT, "cli", "main.ts");
 /** Stands for the build's id until the code that it is a hash of is known. */
 const BUILD_PLACEHOLDER = "agent-desktop-build-id";
 
+const EVALUATED = ["cli/engine_commands.ts", "core/documents.ts", "core/version.ts", "docs-site/images.ts"];
+
 const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -60,7 +62,7 @@ export async function bundleProgram(outdir: string, clients: readonly esbuild.Bu
   const packages = await npmPackages(ENTRY);
   const plugins = [
     npmResolver(packages),
-    evaluated("core/documents.ts", "core/version.ts", "docs-site/images.ts"),
+    evaluated(EVALUATED),
     leanZod,
   ];
   const build = (options: esbuild.BuildOptions): Promise<esbuild.BuildResult<typeof COMMON>> =>

@@ -5,7 +5,7 @@ import type { Plugin } from "esbuild";
 import { ROOT } from "./root.ts";
 
 /** Replaces each of these modules, given by its path in the repository, with the values that it exports. */
-export function evaluated(...modules: string[]): Plugin {
+export function evaluated(modules: readonly string[]): Plugin {
   return {
     name: "evaluated modules",
     setup(build): void {

@@ -3,6 +3,7 @@ import { flag } from "../../core/args.ts";
 import { success } from "../../core/envelope.ts";
 import { defineDoor, type DoorCommand } from "../door_command.ts";
 import { printoutOf } from "../invoke.ts";
+import { serveOnLoopback } from "../loopback.ts";
 import { print } from "../process.ts";
 import { AGENT_FOLDERS, type AgentName } from "./agents.ts";
 
@@ -31,8 +32,8 @@ const docsServe = defineDoor({
   isDefault: true,
   args: { port: z.int().min(0).max(65535).default(0).describe("The port; 0 takes a free one") },
   async open({ globals }, { port }) {
-    const { serveDocs } = await import("../../docs-site/serve.ts");
-    const { finished, ...address } = serveDocs(port);
+    const { createDocsApp } = await import("../../docs-site/app.ts");
+    const { finished, ...address } = serveOnLoopback(port, createDocsApp().fetch);
     print(printoutOf({ envelope: success("docs serve", address), text: address.url }, globals));
     await finished;
     return { stdout: "", exit: 0 };

@@ -14,7 +14,7 @@ export interface DaemonLink {
   spawn?(): Promise<string | undefined>;
 }
 
-async function connectOrStart({ address, connect, spawn }: DaemonLink): Promise<Channel> {
+export async function connectOrStart({ address, connect, spawn }: DaemonLink): Promise<Channel> {
   let channel = await connect(address);
   if (channel) return channel;
   if (!spawn) {

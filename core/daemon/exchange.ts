@@ -1,10 +1,12 @@
-import type { Channel, ClientMessage, DaemonMessage, FinalMessage, InterimMessage } from "./protocol.ts";
+import type { Channel, ClientMessage, DaemonMessage, FinalMessage } from "./protocol.ts";
 import { Wire } from "./protocol.ts";
+
+/** How long a daemon has to answer once its call is cancelled. One that does not is frozen. */
+const CANCEL_GRACE_MS = 5000;
 
 export interface ExchangeOptions {
   signal?: AbortSignal;
   readStdin?(maxBytes: number): Promise<string>;
-  onProgress?(progress: Extract<InterimMessage, { progress: unknown }>["progress"]): void;
 }
 
 /** The daemon went away without an answer. `sending` names the command whose input it had begun to send. */
@@ -16,18 +18,29 @@ export interface Lost {
 export async function exchange(
   channel: Channel,
   message: ClientMessage,
-  { signal, readStdin, onProgress }: ExchangeOptions = {},
+  { signal, readStdin }: ExchangeOptions = {},
 ): Promise<FinalMessage | Lost> {
   const wire = new Wire<DaemonMessage, ClientMessage>(channel);
-  const cancel = (): void => void wire.send({ cancel: true });
   let sending: string | undefined;
+  let grace: ReturnType<typeof setTimeout> | undefined;
+  let abandoned = false;
+  const abandon = (): void => {
+    abandoned = true;
+    // Should it wake, it may still run the command.
+    sending ??= "request" in message ? message.request.command : "unknown";
+    channel.close();
+  };
+  const cancel = (): void => {
+    wire.send({ cancel: true });
+    grace = setTimeout(abandon, CANCEL_GRACE_MS);
+  };
   try {
     wire.send(message);
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     for (let reply = await wire.receive(); reply; reply = await wire.receive()) {
       if ("sending" in reply) sending = reply.sending;
-      else if ("progress" in reply) onProgress?.(reply.progress);
+      else if ("progress" in reply) continue;
       else if ("needStdin" in reply) {
         const text = readStdin?.(reply.needStdin.maxBytes) ?? Promise.reject(new Error("There is no stdin here"));
         wire.send(await text.then((stdin) => ({ stdin }), (error: Error) => ({ stdinError: error.message })));
@@ -36,6 +49,7 @@ export async function exchange(
     return { lost: { sending } };
   } finally {
     signal?.removeEventListener("abort", cancel);
-    channel.close();
+    clearTimeout(grace);
+    if (!abandoned) channel.close();
   }
 }
