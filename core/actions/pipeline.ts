@@ -102,6 +102,27 @@ function shortfall({ changes, ...result }: ActionResult, verdict?: Verdict): Des
   });
 }
 
+/** A pause cuts it short, as does the caller. */
+async function deliver(call: Call, change: Change, alarm: Alarm, deadline: Deadline): Promise<void> {
+  const pause = call.engine.service(Pause);
+  using interruption = pause.interruption(call.caller.signal);
+  const untilPaused = Deadline.after(deadline.remainingMs, interruption.signal);
+  if (change.element?.snapshot) change.element.snapshot.spent = true;
+  call.engine.announce((service) => service.onChange?.(call, change));
+  await call.caller.tell({ sending: change.action ?? call.command.name });
+  await alarm.sleep(0);
+  if (untilPaused.expired) {
+    throw interrupted(untilPaused.error("preparing the change")).with({ delivery: "not_delivered" });
+  }
+  await untilPaused.race(change.plan.deliver(untilPaused), "sending the change").catch((thrown) => {
+    throw interrupted(thrown);
+  });
+
+  function interrupted(thrown: unknown): DesktopError {
+    return hasCode(thrown, "TIMEOUT") && pause.isPaused ? pausedError() : DesktopError.from(thrown);
+  }
+}
+
 export async function applyChange(call: Call, planned: Change): Promise<ActionResult> {
   const { engine } = call;
   if (planned.route === "system" && planned.plan.takesFocus) requireHeaded(call, "focus_steal");
@@ -111,19 +132,20 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   const permit = await engine.service(Guards).permit(call, change);
 
   const wholeScreen = usesWholeScreen(change);
-  using _lock = change.unlocked ? undefined : await engine.service(Locks).acquire(
-    wholeScreen ? undefined : window?.pid ?? change.app?.pid ?? 0,
-    call.deadline,
-  );
+  const locks = change.unlocked ? undefined : engine.service(Locks);
+  using _appLock = await locks?.app(window?.pid ?? change.app?.pid, call.deadline);
   const watched = change.effect && window?.accessible ? window : undefined;
   const reports = watched && !change.preliminary && call.args.no_changes !== true;
   const keepsFocus = change.keepsFocus || (wholeScreen && change.route !== "borrowed");
   using alarm = new Alarm(call, Deadline.after(call.deadline.remainingMs + MIN_DELIVERY_MS, call.caller.signal));
-  const [before, expectations, keeper] = await Promise.all([
+  const [before] = await Promise.all([
     reports ? readScene(call, watched, call.deadline) : watched && windowsOnly(call, watched),
+    watched && alarm.watch(watched),
+  ]);
+  using screenLock = await locks?.screen(wholeScreen ? "exclusive" : "shared", call.deadline);
+  const [expectations, keeper] = await Promise.all([
     change.preliminary ? undefined : Expectations.baseline(call, window),
     watched && !keepsFocus ? FocusKeeper.start(call) : undefined,
-    watched && alarm.watch(watched),
   ]);
   const alreadyMet = await change.recheck?.();
   if (alreadyMet) return alreadyMet;
@@ -131,24 +153,14 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
 
   const record = await permit.begin();
   const deadline = Deadline.after(Math.max(call.deadline.remainingMs, MIN_DELIVERY_MS), call.caller.signal);
-  try {
-    using interruption = engine.service(Pause).interruption(call.caller.signal);
-    const untilPaused = Deadline.after(deadline.remainingMs, interruption.signal);
-    if (keepsFocus) engine.service(FocusMoves).count++;
-    if (change.element?.snapshot) change.element.snapshot.spent = true;
-    engine.announce((service) => service.onChange?.(call, change));
-    await call.caller.tell({ sending: action });
-    await alarm.sleep(0);
-    await untilPaused.race(change.plan.deliver(untilPaused), "sending the change");
-  } catch (thrown) {
-    const error = hasCode(thrown, "TIMEOUT") && engine.service(Pause).isPaused
-      ? pausedError()
-      : DesktopError.from(thrown);
-    const failed = error.with({ delivery: error.options.delivery ?? "delivery_uncertain" });
+  const recordFailure = (delivery: Delivery) => async (thrown: unknown): Promise<never> => {
+    const error = DesktopError.from(thrown);
+    const failed = error.with({ delivery: call.delivered ? delivery : error.options.delivery ?? delivery });
     await record.finish(failed);
     throw failed;
-  }
-
+  };
+  if (keepsFocus) engine.service(FocusMoves).count++;
+  await deliver(call, change, alarm, deadline).catch(recordFailure("delivery_uncertain"));
   call.delivered ||= !change.preliminary;
   if (watched) {
     const opensDialog = /(…|\.\.\.)$/.test(change.element?.label ?? "");
@@ -161,12 +173,12 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
   const restored = await keeper?.restore(isOwn);
   keeper?.linger((other) => isOwn(other) && isNew(other));
 
-  const verdict = await readBack(call, change, deadline);
-  const outcomes = await expectations?.outcome(deadline).catch(async (thrown) => {
-    const failed = DesktopError.from(thrown).with({ delivery: "delivered_unverified" });
-    await record.finish(failed);
-    throw failed;
-  });
+  const reading = readBack(call, change, deadline);
+  await Deadline.after(VERIFY_MS).race(reading, "reading back").catch(() => {});
+  // The input may have hung the app, and waiting for that must hold up no other.
+  screenLock?.[Symbol.dispose]();
+  const verdict = await reading;
+  const outcomes = await expectations?.outcome(deadline).catch(recordFailure("delivered_unverified"));
   const result = resultOf(action, change, verdict, outcomes);
   if (restored) result.focus_restored = true;
   await record.finish(shortfall(result, verdict) ?? result);

@@ -14,8 +14,9 @@ Deno.test("apps and daemons that fail in mid-call", async (t) => {
     await client.click({ ref_id: "button:Press", window_id: app.windowId, ...PATIENT });
     await app.becomes({ presses });
   };
+  const useRealPointer = () => client.doubleClick({ ref_id: "group:Pad", window_id: bystander.windowId, ...PATIENT });
 
-  for (const toolkit of ["gtk3", "gtk4", "qt6"]) {
+  for (const [toolkit, how] of [["gtk3", "double-click"], ["gtk4", "click"], ["qt6", "click"]]) {
     await using app = await desktop.fixture(toolkit, { blockMs: FOR_EVER });
     const scope = { window_id: app.windowId };
     const ref_id = await app.ref("button", "Press");
@@ -57,7 +58,7 @@ Deno.test("apps and daemons that fail in mid-call", async (t) => {
       ].map((call) => failure(call, UNANSWERED));
       try {
         await press(bystander);
-        await client.press({ combo: "f6", window_id: bystander.windowId, ...PATIENT });
+        await useRealPointer();
       } finally {
         cancellation.abort();
         await Promise.allSettled(stuck);
@@ -68,17 +69,17 @@ Deno.test("apps and daemons that fail in mid-call", async (t) => {
       app.has({ presses: 1, keys: [] });
     });
 
-    await t.step(`${toolkit} hangs in its handler and then crashes: the click is not safe to repeat`, async () => {
+    await t.step(`${toolkit} hangs in its handler and then crashes: the ${how} is not safe to repeat`, async () => {
       const slow = await app.ref(toolkit === "gtk4" ? "button" : "checkbox", "Slow");
       const waiting = client.request({
         command: "wait",
         args: { element: ref_id, predicate: "value", value: "never", timeout: FOR_EVER },
       });
-      const clicking = client.request({ command: "click", args: { ref_id: slow, timeout_ms: FOR_EVER } });
+      const clicking = client.request({ command: how, args: { ref_id: slow, timeout_ms: FOR_EVER } });
       await app.becomes({ slow: 1 });
       try {
         await press(bystander);
-        await client.press({ combo: "f6", window_id: bystander.windowId, ...PATIENT });
+        await useRealPointer();
       } finally {
         app.program.kill("SIGSEGV");
       }
