@@ -85,7 +85,7 @@ export class ChromiumBrowser {
     const profile = attached
       ? undefined
       : findProfile(this.host.stateRoot, named ?? DEFAULT_PROFILE, this.native.os, env);
-    return planFor("devtools.createTarget", show === "front", async (deadline) => {
+    return planFor("devtools.createTarget", async (deadline) => {
       const instance = attached ?? await this.#start(profile!, show, deadline).catch(notDelivered);
       const targetId = await instance.openTab(show === "front", deadline);
       const visit = await this.#visit(instance, targetId, url, deadline).catch((thrown) => {
@@ -99,7 +99,7 @@ export class ChromiumBrowser {
 
   planGoto(window: WindowInfo, url: string): PlanFor<Visit> {
     const { instance, targetId } = needTab(window);
-    return planFor("devtools.navigate", false, (deadline) => this.#visit(instance, targetId, url, deadline));
+    return planFor("devtools.navigate", (deadline) => this.#visit(instance, targetId, url, deadline));
   }
 
   planClose(named: string | undefined): PlanFor<{ profile: string }> | undefined {
@@ -113,7 +113,7 @@ export class ChromiumBrowser {
     const profile = named ?? open[0];
     const instance = profile === undefined ? undefined : this.#running(profile);
     if (!instance) return undefined;
-    return planFor(profile === ATTACHED_PROFILE ? "devtools.disconnect" : "devtools.quit", false, async (deadline) => {
+    return planFor(profile === ATTACHED_PROFILE ? "devtools.disconnect" : "devtools.quit", async (deadline) => {
       await (await this.#started.get(profile!))?.quit(deadline);
       instance.connection.close();
       return { profile: profile! };
@@ -132,7 +132,7 @@ export class ChromiumBrowser {
       delivery: "not_delivered",
     });
     if (addresses.length === 0) throw notAllowed;
-    return planFor("devtools.connect", false, async (deadline) => {
+    return planFor("devtools.connect", async (deadline) => {
       for (const address of addresses) {
         const joined = await endpoints.joinAt(address, deadline).catch(unlessRefused).catch(notDelivered);
         if (!joined) continue;
@@ -213,13 +213,11 @@ function needTab(window: WindowInfo): TabWindow {
 
 function planFor<Outcome>(
   label: string,
-  takesFocus: boolean,
   run: (deadline: Deadline) => Promise<Outcome>,
 ): PlanFor<Outcome> {
   let outcome: Outcome;
   return {
     label,
-    takesFocus,
     deliver: async (deadline) => void (outcome = await run(deadline)),
     outcome: () => outcome,
   };

@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import type { Deadline } from "../deadline.ts";
+import { directClient } from "../direct_client.ts";
 import { DesktopError } from "../errors.ts";
 
 export interface ProtocolEvent {
@@ -49,7 +50,7 @@ export class Connection {
   }
 
   static async overSocket(port: number, path: string, deadline: Deadline): Promise<Connection> {
-    const client = loopbackClient(port);
+    const client = directClient();
     // The DOM's types, which the injected scripts need, hide Deno's options for this constructor.
     const socket: WebSocket = Reflect.construct(WebSocket, [`ws://127.0.0.1:${port}${path}`, { client }]);
     const connection = new Connection({ write: (text) => socket.send(text), close: () => socket.close() });
@@ -106,11 +107,6 @@ export class Connection {
     for (const { settle } of this.#pending.values()) settle({ error: { message: "it has closed" } });
     this.#ended.resolve();
   }
-}
-
-/** Reaches that port and nothing else: a proxy named in the environment must not see a browser's debugging traffic. */
-export function loopbackClient(port: number): Deno.HttpClient {
-  return Deno.createHttpClient({ proxy: { transport: "tcp", hostname: "127.0.0.1", port } });
 }
 
 /** For `.catch()`: gives undefined when the browser refused the call, and throws anything else on. */

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Endpoint } from "../browser.ts";
 import type { Deadline } from "../deadline.ts";
+import { directClient } from "../direct_client.ts";
 import { DesktopError, invalidArgs } from "../errors.ts";
-import { Connection, loopbackClient } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { identify, type Identity } from "./instance.ts";
 
 /** A browser's WebSocket, always on 127.0.0.1. The path holds an id that is new at each start. */
@@ -48,7 +49,7 @@ export function endpointUnavailable(port: number, why: string): DesktopError {
 }
 
 export async function awaitAddress(port: number, deadline: Deadline): Promise<Address> {
-  using client = loopbackClient(port);
+  using client = directClient();
   for (; !deadline.expired; await deadline.sleep(50)) {
     const signal = AbortSignal.timeout(Math.ceil(Math.min(deadline.remainingMs, 5000)));
     const path = await fetch(`http://127.0.0.1:${port}/json/version`, { client, signal, redirect: "error" })

@@ -88,7 +88,12 @@ export class Instance {
       const created = this.connection.send<{ targetId: string }>("Target.createTarget", target);
       return (await deadline.race(created, "opening a tab")).targetId;
     };
-    if (inFront || this.identity.headless) return await create({ url: "about:blank", newWindow: true });
+    if (inFront || this.identity.headless) {
+      const targetId = await create({ url: "about:blank", newWindow: true });
+      // An empty tab starts with the keyboard in the address bar, where a password must not be typed.
+      await (await this.page(targetId, deadline)).send("Page.bringToFront", {}, deadline);
+      return targetId;
+    }
     await deadline.race(this.#refresh(), "listing tabs");
     if (this.#targets.size === 0) await create({ url: COVER_URL, newWindow: true, background: true });
     return await create({ url: "about:blank", background: true });

@@ -38,6 +38,7 @@ const SWITCHES = [
   "--disable-component-update",
   "--disable-sync",
   "--no-pings",
+  "--restore-last-session",
   // Its window is usually behind the person's.
   "--disable-backgrounding-occluded-windows",
 ];

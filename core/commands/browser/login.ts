@@ -73,6 +73,8 @@ export const login = defineChange({
   async run(call, args) {
     const selectors = selectorsOf(args);
     if (args.timeout_ms === 0) throw invalidArgs("A person needs some time to sign in; raise --timeout-ms");
+    // Showing the page is what was asked for, so it needs no flag. The person's veto on losing the focus still holds.
+    call.require("headed");
     const opened = await openTab(call, args, "front");
     const tab = call.window!;
     let report: LoginReport = { state: "unknown", evidence: [] };
