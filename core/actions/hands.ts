@@ -4,17 +4,16 @@ import { DesktopError } from "../../platform/errors.ts";
 import type { Point } from "../../platform/geometry.ts";
 import type { Button, Gesture } from "../../platform/input.ts";
 import type { Plan } from "../../platform/plan.ts";
+import type { TextPage } from "../../platform/tree.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import type { Element } from "../element.ts";
 import { observe } from "../tree/view.ts";
 import { fresh, pointerTarget, takesText } from "./actionability.ts";
 import { applyChange } from "./pipeline.ts";
-import { click, type Synthetic } from "./synthetic.ts";
+import { click, keys, type Synthetic } from "./synthetic.ts";
 
 const ITEM_ROLES = ["cell", "row", "treeitem", "option"];
-/** A click only focuses these. It would activate any other. */
-const CLICKABLE_ROLES = [...ITEM_ROLES, "webarea", "document", "group", "list", "table", "outline", "scrollarea"];
 
 export interface Hands {
   /** Where to aim a pointer. The element is scrolled into view first if need be. */
@@ -66,13 +65,22 @@ function onceCurrent(call: Call, { window, node }: Element): Plan {
   };
 }
 
+/** The selection, or else the caret as an empty one. Chromium shifts the selection that it reports after an emoji. */
+export function selectionOf({ selection, caret }: TextPage): { start: number; end: number } | undefined {
+  if (!selection) return caret === undefined ? undefined : { start: caret, end: caret };
+  const { start, end } = selection;
+  return caret !== undefined && caret > end ? { start: start + caret - end, end: caret } : selection;
+}
+
 /** A click moves a field's caret to the pointer. This puts it back, or at the end if it had no place. */
-async function caretKeeper({ window, node }: Element, deadline: Deadline): Promise<Plan | undefined> {
-  const page = await window.provider.readText(window, node, { offset: 0, limit: 0 }, deadline);
-  if (!page?.total) return undefined;
-  const { start, end } = page.selection ?? { start: page.caret ?? page.total, end: page.caret ?? page.total };
-  const plan = await window.provider.plan(window, node, { kind: "select-text", start, end }, deadline);
-  return plan?.takesFocus ? undefined : plan;
+async function keepingCaret(call: Call, { window, node }: Element, input: Synthetic): Promise<Synthetic> {
+  const page = await window.provider.readText(window, node, { offset: 0, limit: 0 }, call.deadline);
+  if (page?.total === 0) return input;
+  const range = page && selectionOf(page);
+  const first = range && await window.provider.plan(window, node, { kind: "select-text", ...range }, call.deadline);
+  if (first && !first.takesFocus) return { ...input, first };
+  const toEnd = call.platform.os === "macos" ? keys("down", "meta") : keys("end", "ctrl");
+  return { ...input, gestures: [toEnd, ...input.gestures] };
 }
 
 export function handsFor(call: Call, element: Element): (by: "window" | "real") => Hands {
@@ -86,17 +94,18 @@ export function handsFor(call: Call, element: Element): (by: "window" | "real") 
       if (node.role === "cell" && node.states.has("editable")) {
         return { lead: click(await point()), first: onceCurrent(call, element), gestures };
       }
+      const isItem = ITEM_ROLES.includes(node.role);
       // An item is `focused` as its list's current one, wherever the keyboard is.
-      const focused = node.states.has("focused") && !ITEM_ROLES.includes(node.role);
-      // A background window's `focused` state can be out of date, so it is trusted there only as a last resort.
+      const focused = node.states.has("focused") && !isItem;
       if (focused && window.focused) return { gestures };
       const first = await window.provider.plan(window, node, { kind: "focus" }, call.deadline);
       if (first && (by === "real" || !first.takesFocus)) return { first, gestures };
-      if (focused) return { gestures };
-      const isField = takesText(node) && !node.states.has("terminal") && node.role !== "cell";
-      if (!button && !takesText(node) && !CLICKABLE_ROLES.includes(node.role)) return undefined;
-      const lead = click(await point(), 1, button);
-      return { lead, first: isField ? await caretKeeper(element, call.deadline) : undefined, gestures };
+      const isField = takesText(node) && !node.states.has("terminal") && !isItem;
+      // In the background a page's field stays `focused` while the address bar has the keyboard, so that is a last resort.
+      if (focused && !isField) return { gestures };
+      if (!button && !isItem && !takesText(node)) return undefined;
+      const input = { lead: click(await point(), 1, button), gestures };
+      return isField ? await keepingCaret(call, element, input) : input;
     },
   });
 }

@@ -2,6 +2,7 @@
 import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError } from "../../platform/errors.ts";
 import { centre } from "../../platform/geometry.ts";
+import type { Gesture } from "../../platform/input.ts";
 import type { UiNode } from "../../platform/node.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
@@ -53,7 +54,7 @@ function textOf({ view, node }: Match): string {
 async function shownEntries(call: Call, { window }: Element, opener: UiNode, deadline: Deadline): Promise<Match[]> {
   const view = call.own(await observe(call, window, { root: opener.handle, extent: "all", deadline }));
   const own = opener.role === "combobox"
-    ? view.nodes.filter(({ role, states }) => role === "option" || (role === "row" && states.has("selectable")))
+    ? view.nodes.filter(({ role }) => role === "option" || role === "row")
     : entriesOf(view.root);
   if (own.length > 0) return own.filter(({ states }) => !states.has("hidden")).map((node) => ({ view, node }));
   const { surfaces } = call.own(await openSurfaces(call, await windowsAround(call, window, deadline), deadline));
@@ -63,24 +64,45 @@ async function shownEntries(call: Call, { window }: Element, opener: UiNode, dea
   return menu ? entriesOf(menu.node).map((node) => ({ view: menu.view, node })) : [];
 }
 
-/** Clicks the entry where it is drawn, which closes its popup in every toolkit. */
-async function choose(call: Call, { view, node }: Match, send: Send, deadline: Deadline): Promise<void> {
-  const { window } = view;
+/** Reads the entry again and again, until `test` gives something. */
+async function watched<T>(
+  call: Call,
+  { view: { window }, node }: Match,
+  deadline: Deadline,
+  test: (now: UiNode) => T | undefined,
+): Promise<T> {
+  const found = await until(call, { deadline, pollMs: POLL_MS }, async () => {
+    using now = await observe(call, window, { root: node.handle, extent: "node", deadline });
+    await now.fill([now.root], ["bounds"]);
+    return test(now.root);
+  });
+  if (found !== undefined) return found;
+  throw deadline.error("waiting for the entry to be ready").with({ delivery: "not_delivered" });
+}
+
+/** A popup that grabs is given input, since an entry's own action leaves it open in some toolkits. */
+async function choose(call: Call, entry: Match, all: readonly Match[], send: Send, deadline: Deadline): Promise<void> {
+  const { view: { window }, node } = entry;
   if (node.states.has("disabled")) {
     throw new DesktopError("ACTION_FAILED", `${quote(node.name)} is disabled`, { delivery: "not_delivered" });
   }
-  if (node.states.has("offscreen")) {
-    await (await window.provider.plan(window, node, { kind: "scroll-to" }, deadline))?.deliver(deadline);
+  const own = !window.provider.habits(window).popupsGrab &&
+    await window.provider.plan(window, node, { kind: "click" }, deadline);
+  if (own) return await own.deliver(deadline);
+  const enabled = all.filter((each) => !each.node.states.has("disabled"));
+  const current = enabled.findIndex((each) => each.node.states.has("focused"));
+  // The arrow keys also reach what is scrolled away, and GTK 4 misplaces the content of its popups.
+  if (current >= 0) {
+    const steps = enabled.indexOf(entry) - current;
+    await send(...Array<Gesture>(Math.abs(steps)).fill(keys(steps > 0 ? "down" : "up")));
+    await watched(call, entry, deadline, ({ states }) => states.has("focused") || undefined);
+    return await send(keys("return"));
   }
   let last: string | undefined;
-  const place = await until(call, { deadline, pollMs: POLL_MS }, async () => {
-    using now = await observe(call, window, { root: node.handle, extent: "node", deadline });
-    await now.fill([now.root], ["bounds"]);
-    const { bounds, states } = now.root;
+  const place = await watched(call, entry, deadline, ({ bounds, states }) => {
     const still = last === (last = JSON.stringify(bounds));
     return still && bounds?.space === "screen" && !states.has("offscreen") ? bounds : undefined;
   });
-  if (!place) throw deadline.error("waiting for the entry to be drawn").with({ delivery: "not_delivered" });
   await send(click(centre(place)));
 }
 
@@ -110,11 +132,12 @@ export async function throughPopup(
       let [opener, levels] = [element.node, 1];
       try {
         for (const [index, name] of names.entries()) {
-          const entry = entryNamed(await opened(opener), textOf, name, quote(opener.name));
+          const entries = await opened(opener);
+          const entry = entryNamed(entries, textOf, name, quote(opener.name));
           const isMenu = opensPopup(entry.node) || entriesOf(entry.node).length > 0;
           // Clicking a plain item on the way would run it.
           if (!isMenu && index < names.length - 1) entryNamed([], textOf, names[index + 1]!, quote(entry.node.name));
-          await choose(call, entry, send, deadline);
+          await choose(call, entry, entries, send, deadline);
           [opener, levels] = [entry.node, isMenu ? levels + 1 : 0];
         }
         if (levels > 0) await list?.(await opened(opener));

@@ -127,13 +127,10 @@ export const focus = defineChange({
   name: "focus",
   summary: "Give an element its window's keyboard focus",
   run: (call, args) =>
-    act(call, args, ({ node }) => ({
+    act(call, args, () => ({
       effect: { kind: "motion" },
       intent: { kind: "focus" },
-      input: async ({ withKeyboard }) => {
-        const { lead, first } = await withKeyboard([]) ?? {};
-        return lead || node.states.has("focused") ? { lead, first, gestures: [] } : undefined;
-      },
+      input: ({ withKeyboard }) => withKeyboard([]),
       // Most toolkits report no focus at all in a window that is not the active one.
       verify: (after) =>
         after.node.states.has("focused") ? VERIFIED : { outcome: "unverified", reason: "insufficient_evidence" },

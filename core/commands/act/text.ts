@@ -6,6 +6,7 @@ import type { UiNode } from "../../../platform/node.ts";
 import type { TextPage } from "../../../platform/tree.ts";
 import { act, actOn, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { takesText } from "../../actions/actionability.ts";
+import { selectionOf } from "../../actions/hands.ts";
 import type { Verdict } from "../../actions/result.ts";
 import { keys } from "../../actions/synthetic.ts";
 import { boundedText, flag, MAX_TEXT_BYTES, milliseconds } from "../../args.ts";
@@ -235,12 +236,14 @@ export const selectText = defineChange({
       effect: { kind: "motion" },
       intent: { kind: "select-text", start, end },
       async verify(after, deadline) {
-        const { selection, caret } = await textOf(element, after.node, 0, 0, deadline) ?? {};
-        const now = selection ?? { start: caret, end: caret };
-        if (now.start === undefined) return NO_EVIDENCE;
-        return now.start === start && now.end === end
-          ? { outcome: "verified", details: { verification_scope: "element_state" } }
-          : { outcome: "contradicted", message: "The selection is not the one asked for" };
+        const later = await textOf(element, after.node, 0, 0, deadline);
+        const [was, now] = [selectionOf(page), later && selectionOf(later)];
+        if (now?.start === start && now.end === end) {
+          return { outcome: "verified", details: { verification_scope: "element_state" } };
+        }
+        // Firefox goes on reporting the old place until its window has the focus.
+        if (!now || (!element.window.focused && was?.start === now.start && was.end === now.end)) return NO_EVIDENCE;
+        return { outcome: "contradicted", message: "The selection is not the one asked for" };
       },
     }, args.if_unchanged);
     return { ...result, start, end };

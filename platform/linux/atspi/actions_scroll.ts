@@ -79,7 +79,7 @@ export async function planScroll(
   const element = elementOf(node);
   const vertical = direction === "up" || direction === "down";
   const sign = direction === "down" || direction === "right" ? 1 : -1;
-  if (element.quirks.web) return undefined;
+  if (element.quirks.web || element.quirks.deafScrollbars) return undefined;
   const found = await nearestScrollbar([element, ...element.ancestors()], vertical, deadline);
   if (!found) return undefined;
   const { bar, view } = found;

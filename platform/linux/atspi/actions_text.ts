@@ -66,8 +66,19 @@ export async function planSelectText(
   if (await characterCount(object, deadline) === undefined) return undefined;
   const base = element.part?.kind === "text" ? element.part.start : 0;
   const range = await nativeOffsets(object, [base + start, base + end], deadline);
-  if (start === end) return callPlan(object, "Text.SetCaretOffset", "i", range[0]);
-  return (await caretOf(object, deadline)).selection
-    ? callPlan(object, "Text.SetSelection", "iii", 0, ...range)
-    : callPlan(object, "Text.AddSelection", "ii", ...range);
+  const { selection } = await caretOf(object, deadline);
+  if (start < end) {
+    return selection
+      ? callPlan(object, "Text.SetSelection", "iii", 0, ...range)
+      : callPlan(object, "Text.AddSelection", "ii", ...range);
+  }
+  const placing = callPlan(object, "Text.SetCaretOffset", "i", range[0]);
+  return {
+    ...placing,
+    async deliver(deadline) {
+      // LibreOffice would stretch the selection to the caret.
+      if (selection) await object.app.invoke(object.request("Text.RemoveSelection", "i", [0]), deadline).catch(refused);
+      await placing.deliver(deadline);
+    },
+  };
 }

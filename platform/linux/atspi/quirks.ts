@@ -33,6 +33,8 @@ export interface Quirks extends Habits {
   silentChoice: boolean;
   /** What it draws itself is placed as if there were no menu bar, until the pointer has been over the window. */
   drifts: boolean;
+  /** A scroll bar accepts a new `Value`, and stays where it is. */
+  deafScrollbars: boolean;
   /** A tree view makes a new object for an item each time that it is asked. */
   remakesTreeItems: boolean;
   /** Every element has `Action`, so having it says nothing. */
@@ -71,6 +73,7 @@ const CAUTIOUS: Quirks = {
   namedByChoice: false,
   silentChoice: false,
   drifts: false,
+  deafScrollbars: false,
   actionOnEverything: false,
   offsets: "code-points",
   insertLength: "utf-8",
@@ -89,7 +92,14 @@ const WEB: Quirks = { ...ATK, web: true, popupsGrab: false, actionOnEverything: 
 
 const QUIRKS = {
   gtk3: { ...ATK, toolkit: "gtk3", reportsChanges: true },
-  libreoffice: { ...ATK, toolkit: "libreoffice", twinMenuBar: true, drifts: true, offsets: "utf-16" },
+  libreoffice: {
+    ...ATK,
+    toolkit: "libreoffice",
+    twinMenuBar: true,
+    drifts: true,
+    deafScrollbars: true,
+    offsets: "utf-16",
+  },
   gtk4: {
     ...CAUTIOUS,
     toolkit: "gtk4",
