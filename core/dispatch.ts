@@ -18,6 +18,8 @@ import { Guards } from "./guards/guards.ts";
 import { renderText } from "./render.ts";
 import { Sessions } from "./sessions/sessions.ts";
 
+const MAX_ARG_CHARS = 65_536;
+const MAX_LIST_ITEMS = 1000;
 const DEFAULT_TIMEOUT_MS = 5000;
 /** A limit of 0 means one try, and one try still takes time. */
 const SINGLE_TRY_MS = 5000;
@@ -30,10 +32,22 @@ export function checkGlobals(globals: Readonly<Record<string, unknown>> | undefi
   });
 }
 
+/** For every argument at once, so that none is searched for, or quoted back, at any size. `payload` has its own limit. */
+function checkSizes(args: Readonly<Record<string, unknown>>, payload: string | undefined): void {
+  for (const [name, value] of Object.entries(args)) {
+    if (name === payload) continue;
+    const items = [value].flat();
+    const chars = items.reduce<number>((sum, item) => sum + (typeof item === "string" ? item.length : 0), 0);
+    if (items.length > MAX_LIST_ITEMS) throw invalidArgs(`${name} has more than ${MAX_LIST_ITEMS} items`);
+    if (chars > MAX_ARG_CHARS) throw invalidArgs(`${name} is longer than ${MAX_ARG_CHARS} characters`);
+  }
+}
+
 /** Checks a request and makes its call, without running it. `limit` is an enclosing batch's deadline. */
 export function prepareCall(engine: Engine, request: Request, caller: Caller, limit?: Deadline): Call {
   const command = findCommand(request.command);
   const { from_stdin: fromStdin, ...given } = request.args ?? {};
+  checkSizes({ ...request.globals, ...given }, command.stdin?.arg);
   const args = checkArgs(command, given);
   const globals = checkGlobals(request.globals, caller.origin.env);
   const timeoutMs = (command.timeoutMs?.(args) ?? args.timeout_ms as number | undefined ?? DEFAULT_TIMEOUT_MS) ||

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { SEEDED } from "../../test/unit/nodes.ts";
-import { MAX_NESTING, nestsTooDeeply } from "./json.ts";
+import { excessIn, MAX_NESTING } from "./json.ts";
 import { Wire } from "./protocol.ts";
 
 /** A channel that reads back what was written, in pieces of these sizes. */
@@ -78,7 +78,7 @@ Deno.test("nesting is counted outside strings alone", () => {
   const text = fc.string({ unit: fc.constantFrom(...'[]{}"\\a') });
   fc.assert(
     fc.property(text, fc.integer({ min: MAX_NESTING - 2, max: MAX_NESTING + 2 }), (text, depth) => {
-      assert.equal(nestsTooDeeply(JSON.stringify(wrapped(text, depth))), depth > MAX_NESTING);
+      assert.equal(excessIn(JSON.stringify(wrapped(text, depth))) !== undefined, depth > MAX_NESTING);
     }),
     SEEDED,
   );

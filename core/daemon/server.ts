@@ -5,7 +5,7 @@ import type { Caller } from "../call.ts";
 import { answer } from "../dispatch.ts";
 import type { Engine } from "../engine.ts";
 import { failure } from "../envelope.ts";
-import { MAX_NESTING, nestsTooDeeply } from "./json.ts";
+import { excessIn } from "./json.ts";
 import type { Channel, ClientMessage, DaemonMessage, FinalMessage, Request } from "./protocol.ts";
 import { MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
 
@@ -13,6 +13,7 @@ import { MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
 const DRAIN_MS = 2000;
 /** A client that takes longer to send its request, or to take its answer, is dropped. */
 const SILENCE_MS = 60_000;
+const MAX_WORDS = 4096;
 
 export interface Listener {
   /** Undefined once closed. `pid` is the client's, as the OS gives it. */
@@ -30,19 +31,20 @@ export interface ServerOptions {
   isOutdated(): boolean;
 }
 
-const record = z.record(z.string(), z.unknown());
+const name = z.string().max(200);
+const record = z.record(name, z.unknown());
 const opening = z.object({
   origin: z.object({
     door: z.enum(["cli", "mcp", "library", "console", "run"]),
     cwd: z.string(),
     env: z.record(z.string(), z.string()),
-    label: z.string().max(200).optional(),
+    label: name.optional(),
     byPerson: z.boolean().optional(),
     attached: z.boolean().optional(),
     singleUseSnapshots: z.boolean().optional(),
   }),
-  argv: z.array(z.string()).optional(),
-  request: z.object({ command: z.string(), args: record.nullish(), globals: record.nullish() }).optional(),
+  argv: z.array(z.string()).max(MAX_WORDS).optional(),
+  request: z.object({ command: name, args: record.nullish(), globals: record.nullish() }).optional(),
   text: z.boolean().optional(),
 }).refine(({ argv, request }) => argv || request, "needs argv or request");
 
@@ -73,8 +75,13 @@ export async function serve(engine: Engine, listener: Listener, options: ServerO
   await Promise.race([Promise.all(running.values()), Deadline.after(DRAIN_MS).sleep(DRAIN_MS)]);
 }
 
+function firstIssueOf({ issues: [issue] }: z.ZodError): string {
+  return `${issue!.path.join(".").slice(0, 100)}: ${issue!.message}`;
+}
+
 function parseMessage(line: string): ClientMessage {
-  if (nestsTooDeeply(line)) throw new Error(`it is nested more than ${MAX_NESTING} deep`);
+  const excess = excessIn(line);
+  if (excess) throw new Error(`it ${excess}`);
   try {
     return JSON.parse(line);
   } catch {
@@ -96,7 +103,7 @@ async function replyTo(
     if (received === undefined) return undefined;
     message = opening.parse(received);
   } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    const reason = error instanceof z.ZodError ? firstIssueOf(error) : (error as Error).message;
     return { envelope: failure("unknown", invalidArgs(`The request cannot be read: ${reason}`)) };
   }
   if (isOutdated()) engine.lifetime.end();

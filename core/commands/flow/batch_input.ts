@@ -1,6 +1,6 @@
 /** A batch's text, from wherever it came, to its list of entries. */
 import { type DesktopError, invalidArgs } from "../../../platform/errors.ts";
-import { MAX_NESTING, nestsTooDeeply } from "../../daemon/json.ts";
+import { excessIn } from "../../daemon/json.ts";
 import { decodeText } from "../../files.ts";
 import { type ArgTypes, requote } from "./batch_requote.ts";
 
@@ -21,7 +21,8 @@ export async function readBatchFile(path: string): Promise<string> {
 }
 
 function parse(json: string): unknown {
-  if (nestsTooDeeply(json)) throw invalidArgs(`A batch is nested at most ${MAX_NESTING} deep`);
+  const excess = excessIn(json);
+  if (excess) throw invalidArgs(`The batch ${excess}`);
   try {
     return JSON.parse(json);
   } catch (error) {
