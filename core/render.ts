@@ -2,6 +2,7 @@
 import type { ActionResult } from "./actions/result.ts";
 import type { CommandSpec } from "./command.ts";
 import type { Envelope, ErrorBody } from "./envelope.ts";
+import type { WindowRecord } from "./scope.ts";
 
 /** App text in quotes, with nothing in it that could start a line of ours or reorder one. */
 export function quote(text: string): string {
@@ -11,10 +12,24 @@ export function quote(text: string): string {
   );
 }
 
+/** A window as `list-windows` prints it. */
+export function renderWindow({ id, title, app_name: app, is_focused, minimized, accessible }: WindowRecord): string {
+  return [
+    id,
+    quote(title),
+    `app=${quote(app)}`,
+    is_focused && "focused",
+    minimized && "minimized",
+    !accessible && "no tree",
+  ]
+    .filter(Boolean).join(" ");
+}
+
 function inline(value: unknown): string {
   if (typeof value === "string") return /^[\w@:./+-]+$/.test(value) ? value : quote(value);
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value);
+  if ("app_name" in value && "is_focused" in value) return renderWindow(value as WindowRecord);
   return `{${fieldsOf(value).map(([key, field]) => `${key}=${inline(field)}`).join(" ")}}`;
 }
 
@@ -43,9 +58,11 @@ function renderAction(result: ActionResult): string {
   const rest = { ...others, ...details, post_state: changes ? undefined : state };
   const route = steps?.findLast((step) => step.route)?.route;
   const head = `${action}: ${disposition.delivery}${route ? ` (${route})` : ""}`;
-  return [head, renderFields(rest), changes && (changes.text || "Nothing changed on screen")].filter(Boolean).join(
-    "\n",
-  );
+  // A slow app may open its dialog after the call has returned.
+  const still = disposition.delivery === "delivered_verified"
+    ? "Nothing changed on screen"
+    : "Nothing has changed on screen yet";
+  return [head, renderFields(rest), changes && (changes.text || still)].filter(Boolean).join("\n");
 }
 
 function renderError({ code, message, disposition, suggestion, details }: ErrorBody): string {

@@ -57,6 +57,11 @@ export interface Windows {
   locate?(window: WindowInfo, deadline: Deadline): Promise<WindowInfo>;
   /** Calls `listener` when a window may have opened, closed, been renamed or gained the focus. */
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
+  /**
+   * Until disposed of, a key that would land in a newly opened window waits for `giveBack`, and then goes to whichever
+   * window has the focus. Undefined where the window system has no way to do that.
+   */
+  guardKeys?(giveBack: () => Promise<unknown>, deadline: Deadline): Promise<Disposable | undefined>;
   /** How far a window may land from where it was sent, and in what units. */
   readonly geometry: { tolerance: number; units: "pixels" | "points" };
 }

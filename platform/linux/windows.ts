@@ -13,6 +13,7 @@ import { type AtspiWindow, Roots } from "./atspi/roots.ts";
 import { AtspiTree } from "./atspi/tree.ts";
 import { Waking } from "./atspi/waking.ts";
 import { planCloseByKeys, planFocusCycle } from "./focus_cycle.ts";
+import { guardKeys } from "./key_guard.ts";
 import { readProcess } from "./process.ts";
 import type { LinuxWindow, Toplevel, WindowSystem } from "./window_system.ts";
 
@@ -95,6 +96,11 @@ export class LinuxWindows implements Windows {
       path: "/org/a11y/atspi/accessible/root",
     }];
     return await watchEvents(await this.registry.bus.get(deadline), rules, listener, deadline);
+  }
+
+  async guardKeys(giveBack: () => Promise<unknown>, deadline: Deadline): Promise<Disposable | undefined> {
+    if (this.system.protocol !== "x11") return undefined;
+    return await deadline.race(guardKeys(Deno.env.get("DISPLAY")!, giveBack), "guarding the person's typing");
   }
 
   async running(deadline: Deadline): Promise<RunningApp[]> {

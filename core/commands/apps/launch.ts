@@ -4,7 +4,7 @@ import type { Endpoint } from "../../../platform/browser.ts";
 import { Deadline } from "../../../platform/deadline.ts";
 import { DesktopError, ignoring } from "../../../platform/errors.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
-import { FocusKeeper, focusWindow } from "../../actions/focus.ts";
+import { focusWindow } from "../../actions/focus.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { requireHeaded } from "../../actions/routes.ts";
 import { flag, milliseconds, optionalText } from "../../args.ts";
@@ -13,8 +13,9 @@ import { type ArgsOf, defineChange } from "../../command.ts";
 import { until } from "../../conditions/until.ts";
 import { type Disposition, disposition } from "../../envelope.ts";
 import { Guards } from "../../guards/guards.ts";
+import { renderFields } from "../../render.ts";
 import { attend, isListed, namesOf, type WindowRecord, windowRecord } from "../../scope.ts";
-
+import { Arrival } from "./arrival.ts";
 import { environmentOf, programArgument, variablesArg, workingFolder } from "./program_args.ts";
 
 const POLL_MS = 100;
@@ -68,6 +69,7 @@ async function awaitWindow(
   launched: Launched,
   old: readonly WindowInfo[],
   args: LaunchArgs,
+  onCopies: (copies: readonly AppInfo[]) => Promise<void>,
 ): Promise<WindowInfo | undefined> {
   let exit: { status: number; handOver: Deadline } | undefined;
   launched.exited.then((status) => exit = { status, handOver: Deadline.after(HAND_OVER_MS) }, () => {});
@@ -75,7 +77,9 @@ async function awaitWindow(
   const deadline = call.deadline.within(call.deadline.remainingMs * 0.95);
   const found = await until(call, { deadline, once: args.timeout === 0, pollMs: POLL_MS }, async (watch) => {
     await watch();
-    const windows = await windowsOfCopies(call, await copiesOf(call, plan, launched.pid));
+    const copies = await copiesOf(call, plan, launched.pid);
+    await onCopies(copies);
+    const windows = await windowsOfCopies(call, copies);
     const opened = windows.filter(({ id, visible }) => visible !== false && !old.some((window) => window.id === id));
     const readable = opened.find(({ accessible }) => accessible);
     if (readable) return readable;
@@ -113,6 +117,14 @@ function describe(call: Call, window: WindowInfo): Pick<LaunchData, "app" | "pid
   };
 }
 
+function launchText({ disposition, window, attached, pid, app: _, process_instance: __, ...rest }: LaunchData): string {
+  return [
+    `launch: ${disposition.delivery}`,
+    attached && "Attached to a window that was already open, which may hold the person's work",
+    renderFields({ ...window ? { window } : { pid }, ...rest }),
+  ].filter(Boolean).join("\n");
+}
+
 export const launch = defineChange({
   name: "launch",
   summary: "Start an app, or attach to it if it is running, without taking the focus",
@@ -122,6 +134,7 @@ export const launch = defineChange({
   flags: { args: "arg" },
   bareFlags: { cdp: 0 },
   timeoutMs: ({ timeout }) => timeout,
+  text: launchText,
   async run(call, args): Promise<LaunchData> {
     const { engine, platform, deadline } = call;
     const { args: given = [], env = [], cdp: port } = args;
@@ -160,36 +173,36 @@ export const launch = defineChange({
       return { ...describe(call, attend(call, running)), disposition: disposition(delivery), attached: true, renderer };
     }
 
-    const keeper = args.activate ? undefined : await FocusKeeper.start(call);
     let launched: Launched | undefined;
     let window: WindowInfo | undefined;
     let failure: unknown;
-    const isLaunched = (other: WindowInfo): boolean =>
-      !old.some(({ id }) => id === other.id) &&
-      (other.pid === launched?.pid || other.pid === window?.pid ||
-        plan.names.some((name) => name.toLowerCase() === other.appName.toLowerCase()));
+    // A running copy that is handed a file raises its old window. A new window can come before its app is listed.
+    const pids = new Set(copies.map(({ pid }) => pid));
+    using arrival = args.activate
+      ? undefined
+      : await Arrival.watch(call, ({ pid, appName }) =>
+        pid === launched?.pid || pids.has(pid) || plan.names.some((name) =>
+          name.toLowerCase() === appName.toLowerCase()
+        ));
+    const onCopies = async (copies: readonly AppInfo[]): Promise<void> => {
+      for (const { pid } of copies) pids.add(pid);
+      await arrival?.putBack();
+    };
     const result = await applyChange(call, {
       route: "system",
       app: { name: args.app, aliases: plan.names },
-      plan: {
-        label: plan.label,
-        async deliver(limit) {
-          launched = await plan.start(limit);
-          keeper?.linger(isLaunched, limit.remainingMs);
-        },
-      },
+      plan: { label: plan.label, deliver: async (limit) => void (launched = await plan.start(limit)) },
       unlocked: true,
       verifyMs: deadline.remainingMs,
       async verify() {
-        window = await awaitWindow(call, plan, launched!, old, args).catch((error) => void (failure = error));
+        window = await awaitWindow(call, plan, launched!, old, args, onCopies).catch((error) => void (failure = error));
         if (window) attend(call, window);
         return window
           ? { outcome: "verified", details: {} }
           : { outcome: "unverified", reason: "insufficient_evidence" };
       },
     });
-    await keeper?.restore(isLaunched);
-    keeper?.linger(isLaunched);
+    await arrival?.putBack();
     try {
       if (failure) throw failure;
       if (!window && (args.activate || args.new_window)) throw deadline.error("waiting for the app's window");

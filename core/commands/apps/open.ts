@@ -2,7 +2,6 @@ import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { invalidArgs } from "../../../platform/errors.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
-import { FocusKeeper } from "../../actions/focus.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
@@ -10,6 +9,7 @@ import { defineChange } from "../../command.ts";
 import { until } from "../../conditions/until.ts";
 import { visibleWindows } from "../../guards/visibility.ts";
 import { attend, isListed, windowRecord } from "../../scope.ts";
+import { Arrival } from "./arrival.ts";
 
 /** Opening one of these runs it. */
 const RUNNABLE =
@@ -39,9 +39,14 @@ export const open = defineChange({
   async run(call, args) {
     const target = await checkedTarget(call, args.target);
     const plan = await call.platform.apps.planOpen(target, call.origin.env, call.deadline);
-    const [before, keeper] = await Promise.all([visibleWindows(call, undefined), FocusKeeper.start(call)]);
+    const before = await visibleWindows(call, undefined);
+    // The person's own window is retitled by their typing, too.
     const isNews = (window: WindowInfo): boolean =>
-      isListed(window) && !before.some(({ id, title }) => id === window.id && title === window.title);
+      isListed(window) &&
+      !before.some(({ id, title, focused }) =>
+        id === window.id && (title === window.title || (focused && !call.engine.unattended))
+      );
+    using arrival = await Arrival.watch(call, isNews);
     let window: WindowInfo | undefined;
     const result = await applyChange(call, {
       route: "system",
@@ -49,23 +54,18 @@ export const open = defineChange({
       unlocked: true,
       verifyMs: call.deadline.remainingMs,
       // A window that appears meanwhile is very likely the one, but that is not proof.
-      async verify(deadline) {
-        window = await until(
-          call,
-          { deadline: deadline.within(deadline.remainingMs * 0.8), pollMs: 200 },
-          async (watch) => {
-            await watch();
-            return (await visibleWindows(call, undefined, deadline)).find((each) =>
-              isNews(each) && each.accessible && !before.some(({ id, focused }) => focused && id === each.id)
-            );
-          },
-        );
+      async verify(limit) {
+        const deadline = limit.within(limit.remainingMs * 0.8);
+        window = await until(call, { deadline, pollMs: 200 }, async (watch) => {
+          await watch();
+          return (await visibleWindows(call, undefined, limit)).find((each) => isNews(each) && each.accessible);
+        });
         if (window) attend(call, window);
         return { outcome: "unverified", reason: "insufficient_evidence" };
       },
     });
-    const isOpened = (other: WindowInfo): boolean => other.id === window?.id;
-    if (await keeper?.restore(isOpened)) result.focus_restored = true;
+    await arrival?.putBack();
+    if (arrival?.focusRestored) result.focus_restored = true;
     return { ...result, opened: target, window: window && windowRecord(window) };
   },
 });

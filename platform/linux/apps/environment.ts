@@ -4,7 +4,7 @@ import { DesktopError } from "../../errors.ts";
 import { MEMBER_VARIABLE } from "../desktop/members.ts";
 import { DesktopFolder } from "../desktop/records.ts";
 import type { Environment } from "../programs.ts";
-import { ACCESSIBILITY_VARIABLES, OPT_OUT_VARIABLES } from "./toolkits.ts";
+import { accessibilityVariables, OPT_OUT_VARIABLES } from "./toolkits.ts";
 
 const ADDRESS_VARIABLES = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
@@ -20,7 +20,7 @@ function pointedHere(base: Environment, desktop: DesktopRecord | undefined): Rec
   return { ...base, ...Object.fromEntries(addresses) };
 }
 
-export function appEnvironment(base: Environment, activate: boolean): Record<string, string> {
+export function appEnvironment(base: Environment): Record<string, string> {
   const desktop = currentDesktop();
   const env = pointedHere(base, desktop);
   if (!env.DISPLAY && !env.WAYLAND_DISPLAY) {
@@ -30,8 +30,5 @@ export function appEnvironment(base: Environment, activate: boolean): Record<str
     });
   }
   for (const name of [...OPT_OUT_VARIABLES, "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN"]) delete env[name];
-  // A window manager that prevents focus stealing denies the focus to a launch dated before the person's last input.
-  // GTK takes a time of 0 for no time at all.
-  if (!activate && (desktop?.attended ?? true)) env.DESKTOP_STARTUP_ID = `agent-desktop-${crypto.randomUUID()}_TIME1`;
-  return { ...env, ...ACCESSIBILITY_VARIABLES };
+  return { ...env, ...accessibilityVariables(env) };
 }

@@ -15,6 +15,9 @@ export interface RunningApp {
 /** Programs whose name says nothing about the app that they run. */
 const HOSTS = /^(python[\d.]*|perl|ruby|node|deno|gjs(-console)?|java|mono|(ba|da|z)?sh|env|flatpak|snap|electron\d*)$/;
 
+/** What java-atk-wrapper calls every app. */
+const ANY_JAVA_APP = "Java Application";
+
 const MAX_REMEMBERED = 512;
 const remembered = new Map<string, AppInfo>();
 let entries: readonly DesktopEntry[] | undefined;
@@ -37,7 +40,8 @@ function identify(app: RunningApp, processInstance: string, kernelName: string):
   // Chromium rewrites its command line as one string.
   const invoked = programNames([program.split(" -")[0]!, ...args]);
   const executable = programNames([executableOf(app.pid) ?? ""]);
-  const own = [app.atspiName ?? "", ...app.classes, ...invoked, ...executable].filter(Boolean);
+  const own = [app.atspiName === ANY_JAVA_APP ? "" : app.atspiName ?? "", ...app.classes, ...invoked, ...executable]
+    .filter(Boolean);
   const installed = entries ??= installedEntries(Deno.env.toObject());
   // One process can stand for several entries, as LibreOffice does for Writer and Calc.
   const launchers = own.flatMap((name) => entryOfRunning(installed, name) ?? []);

@@ -8,7 +8,8 @@ import { type Environment, findProgram, startProgram } from "../programs.ts";
 import { type DesktopEntry, entryCalled, expandExec, installedEntries, readEntry } from "./entries.ts";
 import { appEnvironment, currentDesktop } from "./environment.ts";
 import { programNames, useEntries } from "./identity.ts";
-import { familyOf } from "./toolkits.ts";
+import { announceQuietLaunch } from "./startup.ts";
+import { familyOf, javaVariables } from "./toolkits.ts";
 
 /** How long a program is watched for a failure that it reports by exiting at once. */
 const EARLY_EXIT_MS = 1500;
@@ -31,6 +32,17 @@ function start(path: string, args: readonly string[], env: Environment, cwd: str
   return { pid: child.pid, exited: child.status.then(({ code }) => code) };
 }
 
+/** The environment with which an app leaves the focus where it is. On an unattended desktop it may as well take it. */
+async function unobtrusive(
+  env: Environment,
+  windowClass: string | undefined,
+  deadline: Deadline,
+): Promise<Environment> {
+  if (!env.DISPLAY || currentDesktop()?.attended === false) return env;
+  const id = await announceQuietLaunch(env.DISPLAY, windowClass, deadline);
+  return id ? { DESKTOP_STARTUP_ID: id, ...env } : env;
+}
+
 function earlyExit({ exited }: Launched, deadline: Deadline): Promise<number | undefined> {
   return deadline.within(EARLY_EXIT_MS).race(exited, "starting the app").catch(ignoring("TIMEOUT"));
 }
@@ -47,7 +59,7 @@ async function explainRootRefusal(launched: Launched, app: string, deadline: Dea
 
 export function planLaunch(request: LaunchRequest): LaunchPlan {
   const { app, newWindow } = request;
-  const env = { ...appEnvironment(request.baseEnv, request.activate), ...request.env };
+  const env = { ...appEnvironment(request.baseEnv), ...request.env };
   const entries = installedEntries(request.baseEnv, Deno.env.toObject());
   useEntries(entries);
 
@@ -90,7 +102,8 @@ export function planLaunch(request: LaunchRequest): LaunchPlan {
     arbitrary: !entry || isPath || entry.terminal,
     renderer: family.renderer,
     async start(deadline): Promise<Launched> {
-      const launched = start(program, args, env, cwd);
+      const base = request.activate ? env : await unobtrusive(env, entry?.windowClass ?? commandNames[0], deadline);
+      const launched = start(program, args, { ...base, ...javaVariables(program, env), ...request.env }, cwd);
       if (family.renderer && Deno.uid() === 0 && !args.includes("--no-sandbox")) {
         await explainRootRefusal(launched, app, deadline);
       }
@@ -103,7 +116,7 @@ export function planOpen(target: string, baseEnv: Environment): Plan {
   if (/^(\/|file:).*\.desktop$/i.test(target)) {
     throw invalidArgs("Opening a desktop entry would run it", { suggestion: "Start it with agent-desktop launch" });
   }
-  const env = appEnvironment(baseEnv, false);
+  const env = appEnvironment(baseEnv);
   // gio returns as soon as it has an answer. Outside the big desktops, xdg-open lasts as long as the app.
   const gio = findProgram("gio", env);
   const opener = gio ?? findProgram("xdg-open", env);
@@ -115,7 +128,13 @@ export function planOpen(target: string, baseEnv: Environment): Plan {
   return {
     label: basename(opener),
     async deliver(deadline): Promise<void> {
-      const status = await earlyExit(start(opener, gio ? ["open", target] : [target], env, "/"), deadline);
+      const launched = start(
+        opener,
+        gio ? ["open", target] : [target],
+        await unobtrusive(env, undefined, deadline),
+        "/",
+      );
+      const status = await earlyExit(launched, deadline);
       if (!status) return;
       throw new DesktopError("APP_NOT_FOUND", `No app opened ${JSON.stringify(target)}`, {
         suggestion: "Name the app: agent-desktop launch APP --arg FILE",

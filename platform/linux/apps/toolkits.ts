@@ -1,9 +1,9 @@
 /** What each toolkit needs at launch in order to expose its tree. */
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, globSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { type Environment, findProgram } from "../programs.ts";
 
-/** Set for every app, as its toolkit is not known beforehand. None of them changes a saved setting. */
-export const ACCESSIBILITY_VARIABLES = {
+const ACCESSIBILITY_VARIABLES = {
   /** Chromium and Electron. */
   ACCESSIBILITY_ENABLED: "1",
   /** Firefox and Thunderbird. */
@@ -11,6 +11,41 @@ export const ACCESSIBILITY_VARIABLES = {
   /** Qt 5 and 6. */
   QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
 };
+
+const GTK2_MODULES = ["gail", "atk-bridge"];
+const GTK2_BRIDGE = "/usr/{lib,lib64,lib/*-linux-gnu*}/gtk-2.0/modules/libatk-bridge.so";
+
+/** Set for every app, as its toolkit is not known beforehand. None of them changes a saved setting. */
+export function accessibilityVariables(env: Environment): Environment {
+  if (globSync(GTK2_BRIDGE).length === 0) return ACCESSIBILITY_VARIABLES;
+  const modules = new Set([...env.GTK_MODULES?.split(":").filter(Boolean) ?? [], ...GTK2_MODULES]);
+  return { ...ACCESSIBILITY_VARIABLES, GTK_MODULES: [...modules].join(":") };
+}
+
+const JAVA_WRAPPER = "/usr/share/java/java-atk-wrapper.jar";
+const MAX_SCRIPT_BYTES = 256 * 1024;
+
+/** The runtime that a program is, or that a script from the distribution starts. Others may bring their own. */
+function javaRuntimeOf(program: string, env: Environment): string | undefined {
+  const real = realpathSync(program);
+  if (basename(real) === "java") return dirname(dirname(real));
+  if (!/^\/usr\/(bin|games)\//.test(program) || statSync(real).size > MAX_SCRIPT_BYTES) return undefined;
+  if (!/^#!.*(\b|_)java\b/s.test(readFileSync(real, "latin1"))) return undefined;
+  const java = findProgram("java", env);
+  return env.JAVA_HOME || java && dirname(dirname(realpathSync(java)));
+}
+
+/** Swing has a tree only through java-atk-wrapper. A runtime that is told to load it, and cannot, fails to start. */
+export function javaVariables(program: string, env: Environment): Environment {
+  const runtime = existsSync(JAVA_WRAPPER) && javaRuntimeOf(program, env);
+  if (!runtime || !existsSync(join(runtime, "lib", "libatk-wrapper.so"))) return {};
+  const options = [
+    "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+    `-Xbootclasspath/a:${JAVA_WRAPPER}`,
+    env.JAVA_TOOL_OPTIONS,
+  ];
+  return { JAVA_TOOL_OPTIONS: options.filter(Boolean).join(" ") };
+}
 
 /** GTK 3's and GTK 4's switches for turning accessibility off. */
 export const OPT_OUT_VARIABLES = ["NO_AT_BRIDGE", "GTK_A11Y"];
