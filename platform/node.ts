@@ -50,6 +50,8 @@ export interface UiNode extends NodeDetails {
   children: UiNode[];
   /** Children that exist beyond `children`: scrolled out of view in a `visible` read, or too many ever to list. */
   omitted?: number;
+  /** For a sheet, whose empty cells may be left out: the range that is in view, as `A1:P38`. */
+  cellsInView?: string;
   /** The budget or the deadline ran out before this node's subtree was read in full. */
   cut?: boolean;
 }

@@ -5,6 +5,12 @@ import type { Detail, Handle, UiNode } from "./node.ts";
 import type { Plan } from "./plan.ts";
 import type { WindowInfo } from "./windows.ts";
 
+/** Counted from 0. */
+export interface Span {
+  offset: number;
+  limit: number;
+}
+
 export interface ReadOptions {
   /** Where to start; the window's own root when left out. */
   root?: Handle;
@@ -15,12 +21,16 @@ export interface ReadOptions {
    */
   extent: "node" | "visible" | "all";
   maxNodes: number;
+  /** With `root`: only these of its children are wanted. A provider that reads no others sets `totalItems`. */
+  items?: Span;
 }
 
 export interface TreeRead {
   root: UiNode;
   /** False when `maxNodes` or the deadline ran out; the nodes that lack children because of it are `cut`. */
   complete: boolean;
+  /** How many children the root has, where `items` was honoured. */
+  totalItems?: number;
   /** Why the tree is emptier than the window, and the command that mends it. */
   advice?: { message: string; suggestion: string };
 }
@@ -57,6 +67,8 @@ export interface Habits {
 export interface TextPage {
   text: string;
   total: number;
+  /** The text goes on after this page, and `total` is only as much as was read. Never so for a field. */
+  continues?: boolean;
   caret?: number;
   selection?: { start: number; end: number };
 }
@@ -97,7 +109,7 @@ export interface TreeProvider {
   readText(
     window: WindowInfo,
     node: UiNode,
-    page: { offset: number; limit: number },
+    page: Span,
     deadline: Deadline,
   ): Promise<TextPage | undefined>;
   /** Undefined when the element is not a table that can be addressed by row and column. */

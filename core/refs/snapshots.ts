@@ -17,7 +17,7 @@ const MAX_WINDOWS = 1024;
 const SAVE_DELAY_MS = 20;
 
 /** How a window looked, for `--if-unchanged`. */
-export interface Imprint extends Pick<ViewOptions, "extent" | "root"> {
+export interface Imprint extends Pick<ViewOptions, "extent" | "root" | "items"> {
   fingerprint: string;
 }
 
@@ -27,6 +27,8 @@ export class Snapshot {
   readonly imprints: Map<string, Imprint> = new Map();
   /** Numbers whose description another element shared. */
   readonly twins: Set<number> = new Set();
+  /** For each number, that of the nearest ancestor that was given one along with it. */
+  private readonly parents = new Map<number, number>();
   /** It has been acted on. */
   spent = false;
 
@@ -42,6 +44,9 @@ export class Snapshot {
       this.entries.set(entry.number, entry);
       if (twinned?.has(description(entry))) this.twins.add(entry.number);
       numbers.set(node, entry.number);
+      let above = view.parentOf(node);
+      while (above && !numbers.has(above)) above = view.parentOf(above);
+      if (above) this.parents.set(entry.number, numbers.get(above)!);
     }
     this.onGrowth();
     return numbers;
@@ -49,14 +54,21 @@ export class Snapshot {
 
   /** Notes how the view looks. Its values must be filled. */
   imprint(view: View): void {
-    const { extent, root } = view.options;
-    if (view.complete) this.imprints.set(view.window.id, { extent, root, fingerprint: view.fingerprint() });
+    const { extent, root, items } = view.options;
+    if (view.complete) this.imprints.set(view.window.id, { extent, root, items, fingerprint: view.fingerprint() });
   }
 
-  drop(number: number): void {
-    const entry = this.entries.get(number);
-    if (entry) this.numbering.release(entry);
-    this.entries.delete(number);
+  /** Like `add`, for a view of part of the window: the refs that lay below its root give way to these. */
+  replaceBelow(view: View, nodes: readonly UiNode[]): Map<UiNode, number> {
+    const root = this.numbering.numberOf(view, view.root);
+    const keys = new Set(view.nodes.slice(1).map(({ handle }) => handle.key));
+    const below = [...this.entries.values()].filter(({ number, handle }) =>
+      keys.has(handle.key) || this.ancestorsOf(number).has(root)
+    );
+    const numbers = this.add(view, nodes);
+    const kept = new Set([root, ...numbers.values()]);
+    for (const { number } of below) if (!kept.has(number)) this.drop(number);
+    return numbers;
   }
 
   ref(number: number): string {
@@ -65,6 +77,19 @@ export class Snapshot {
 
   release(): void {
     for (const number of [...this.entries.keys()]) this.drop(number);
+  }
+
+  private ancestorsOf(number: number): Set<number | undefined> {
+    const ancestors = new Set<number | undefined>();
+    // An app that moves its elements about can make a loop of what was seen at different times.
+    for (let up = this.parents.get(number); up && !ancestors.has(up); up = this.parents.get(up)) ancestors.add(up);
+    return ancestors;
+  }
+
+  private drop(number: number): void {
+    this.numbering.release(this.entries.get(number)!);
+    this.entries.delete(number);
+    this.parents.delete(number);
   }
 }
 

@@ -1,7 +1,8 @@
+import type { UiNode } from "../../platform/node.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import type { Snapshot } from "../refs/snapshots.ts";
-import { type Listing, listTree, needingActions } from "./listing.ts";
+import { type Line, type Listing, listTree, needingActions } from "./listing.ts";
 import { isInteractive, isShown } from "./query.ts";
 import { observe, type View, type ViewOptions } from "./view.ts";
 
@@ -14,13 +15,32 @@ export async function listView(call: Call, window: WindowInfo, options: ViewOpti
   const view = call.own(await observe(call, window, options));
   const all = options.extent === "all";
   const wanted = view.nodes.filter((node) => all ? !node.states.has("hidden") : isShown(node));
-  const nameless = wanted.filter((node) => isInteractive(node) && !view.nameOf(node));
+  const nameless = wanted.filter((node) => isInteractive(node) && !node.name && !view.labels.has(node));
   await Promise.all([
     view.fill(needingActions(wanted), ["actions"]),
     view.fillValues(),
     view.fill(nameless, ["description"]),
   ]);
-  return { view, ...listTree(view, all) };
+  const listed = { view, ...listTree(view, all) };
+  const isTitle = (line: Line, node: UiNode): boolean =>
+    node === view.root && !options.root && !line.numbered && (line.name === window.title || line.name === "");
+  return withoutLines(listed, isTitle);
+}
+
+function withoutLines({ view, lines, nodes }: ListedView, test: (line: Line, node: UiNode) => boolean): ListedView {
+  const kept = lines.map((line, index) => !test(line, nodes[index]!));
+  return { view, lines: lines.filter((_, index) => kept[index]), nodes: nodes.filter((_, index) => kept[index]) };
+}
+
+/** Some toolkits have an open menu both under its opener and in a window of its own. It is listed once. */
+export function withoutRepeats(views: readonly ListedView[]): ListedView[] {
+  const seen = new Set<string>();
+  return views.flatMap((listed) => {
+    const keyOf = ({ key }: Line): string => `${listed.view.window.pid} ${key}`;
+    const rest = withoutLines(listed, (line) => seen.has(keyOf(line)));
+    for (const line of rest.lines) seen.add(keyOf(line));
+    return rest.lines.length > 0 || listed.lines.length === 0 ? [rest] : [];
+  });
 }
 
 /** Puts the lines' elements in the snapshot, and their numbers on the lines. */

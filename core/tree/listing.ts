@@ -1,8 +1,8 @@
 /** The numbered list that `read` prints and that changes are worked out on. Pure. */
-import type { UiNode } from "../../platform/node.ts";
+import { flatten, type UiNode } from "../../platform/node.ts";
 import type { Role } from "../../platform/roles.ts";
 import { quote } from "../render.ts";
-import { deservesRef, isInteractive, isShown, normalize, statesOf } from "./query.ts";
+import { deservesRef, isInteractive, isItem, isShown, normalize, statesOf } from "./query.ts";
 import type { Tree } from "./tree.ts";
 
 const MAX_VALUE_SHOWN = 300;
@@ -17,6 +17,7 @@ const PLAIN_TEXT: ReadonlySet<Role> = new Set(["statictext", "paragraph"]);
 /** Their subtree only repeats their value, or is a closed popup. */
 const CLOSED_ROLES: ReadonlySet<Role> = new Set(["textfield", "slider", "incrementor", "combobox", "progressbar"]);
 const UNLISTED_STATES = ["hidden", "haspopup", "multiselectable", "modal"];
+const TELLING_CELL_STATES = ["selected", "focused", "checkable"] as const;
 const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
 
 export interface Line {
@@ -46,68 +47,100 @@ export function needingActions(nodes: readonly UiNode[]): UiNode[] {
 }
 
 function countNote(node: UiNode, all: boolean): string | undefined {
-  const displayed = node.children.filter(({ states }) => !states.has("hidden"));
+  if (node.cellsInView) return `· ${node.cellsInView} in view`;
+  // A table's headers are not among its entries.
+  const entries = node.children.some(isItem) && node.states.has("table") ? node.children.filter(isItem) : node.children;
+  const displayed = entries.filter(({ states }) => !states.has("hidden"));
   const shown = all ? displayed.length : displayed.filter(isShown).length;
   const total = displayed.length + (node.omitted ?? 0);
   return total > shown ? `· ${shown} of ${total} shown` : undefined;
 }
 
 /** A scroll area round a single field or list, which is scrolled just as well by that control's ref. */
-function wrapsOneControl({ role, name, children }: UiNode): boolean {
-  const content = children.filter((child) => child.role !== "scrollbar");
-  return role === "scrollarea" && !name && content.length === 1 &&
-    (isInteractive(content[0]!) || COLLECTIONS.has(content[0]!.role));
+function wrapsOneControl(node: UiNode): boolean {
+  if (node.role !== "scrollarea" || node.name) return false;
+  let content = node.children.filter((child) => child.role !== "scrollbar");
+  while (content.length === 1 && content[0]!.role === "group") content = content[0]!.children;
+  return content.length === 1 && (isInteractive(content[0]!) || COLLECTIONS.has(content[0]!.role));
+}
+
+/** A cell that shows nothing, or nothing but the controls in it, which are listed themselves. */
+function isIdleCell(node: UiNode, name: string, value: string | undefined): boolean {
+  if (node.role !== "cell" || value || TELLING_CELL_STATES.some((state) => node.states.has(state))) return false;
+  if (name === "" || (CELL_ADDRESS.test(name) && node.states.has("editable"))) return true;
+  const controls = flatten(node).slice(1).filter((inner) => isInteractive(inner) && !inner.states.has("hidden"));
+  return controls.length > 0 && controls.reduce((rest, inner) => rest.replace(inner.name, ""), name).trim() === "";
 }
 
 /** `all` also lists what is scrolled out of view. */
 export function listTree(tree: Tree, all = false): Listing {
-  const listing: Listing = { lines: [], nodes: [] };
+  const { lines, nodes }: Listing = { lines: [], nodes: [] };
   const usedAsLabel = new Set(tree.labels.values());
   const fieldNames = new Set(tree.nodes.filter((n) => CLOSED_ROLES.has(n.role) && isShown(n)).map(({ name }) => name));
 
   /** `said` is the text of the nearest listed ancestor, which its descendants often repeat. */
-  function visit(node: UiNode, said: string, row: string | undefined): void {
+  function lineOf(node: UiNode, said: string, row: string | undefined): Line | undefined {
     const { role, states, handle: { key } } = node;
-    if (node !== tree.root && (states.has("hidden") || (states.has("offscreen") && !all))) return;
-    if (NEVER_LISTED.has(role) && !isInteractive(node)) return;
     const name = tree.nameOf(node).trim();
     const value = node.value && node.value !== name ? node.value : undefined;
-    const count = node === tree.root && role === "window" ? undefined : countNote(node, all);
+    if (role === "window" || isIdleCell(node, name, value)) return undefined;
+    const count = countNote(node, all);
     const isText = PLAIN_TEXT.has(role) && !states.has("editable");
     const numbered = isInteractive(node) || states.has("editable") || count !== undefined ||
       (COLLECTIONS.has(role) && (name !== "" || role !== "list")) ||
       (!isText && deservesRef(node) && !wrapsOneControl(node));
     const repeats = (name !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
       (role === "statictext" && fieldNames.has(name));
-    const emptyCell = role === "cell" && !value && (name === "" || CELL_ADDRESS.test(name) && states.has("editable")) &&
-      !states.has("selected") && !states.has("focused") && !states.has("checkable");
-    const listed = role !== "window" && !emptyCell && (numbered || LAYERS.has(role) || ((name || value) && !repeats));
-    if (listed) {
-      const shownStates = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
-      const notes = [...shownStates, ...count ? [count] : []].join(" ");
-      const [text, extra] = isText ? [name || value!, undefined] : [name, value];
-      listing.lines.push({
-        key,
-        role: isText ? "text" : role,
-        name: text ?? "",
-        value: extra,
-        notes,
-        // A named picture or canvas has no action, but can still be clicked, hovered over or dragged.
-        numbered: numbered || (!isText && role !== "heading" && node.children.length === 0),
-        row,
-      });
-      listing.nodes.push(node);
-    }
-    const within = listed && !LAYERS.has(role) && !COLLECTIONS.has(role) ? normalize(`${name} ${value ?? ""}`) : "";
-    const closed = CLOSED_ROLES.has(role) && !states.has("expanded") && (value !== undefined || role !== "combobox");
-    for (const child of node.children) {
-      if (closed && !isInteractive(child)) continue;
-      visit(child, listed ? within : said, role === "row" ? key : row);
+    if (!numbered && !LAYERS.has(role) && (!(name || value) || repeats)) return undefined;
+    const shownStates = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
+    return {
+      key,
+      role: isText ? "text" : role,
+      name: isText ? name || (value ?? "") : name,
+      value: isText ? undefined : value,
+      notes: [...shownStates, ...count ? [count] : []].join(" "),
+      // A named picture or canvas has no action, but can still be clicked, hovered over or dragged.
+      numbered: numbered || (!isText && role !== "heading" && role !== "toolbar" && node.children.length === 0),
+      row,
+    };
+  }
+
+  /** Revises a container's line, now that those of its content follow it. */
+  function revise(index: number): void {
+    const [line, first, node] = [lines[index]!, lines[index + 1], nodes[index]!];
+    const remove = (at: number): void => [lines, nodes].forEach((list) => list.splice(at, 1));
+    if (node.role === "row" && line.name === "") {
+      const caption = lines.slice(index + 1).findIndex(({ role }) => role !== "image") + index + 1;
+      if (caption > index && lines[caption]!.role === "text" && !lines[caption]!.numbered) {
+        line.name = lines[caption]!.name;
+        remove(caption);
+      }
+    } else if (node.role === "scrollarea" && !first && !node.omitted && !node.cut && line.numbered) {
+      line.notes = `${line.notes} · nothing readable inside; try look`.trim();
+    } else if (!line.numbered && (node.role === "toolbar" || node.role === "group") && !line.value) {
+      if (first ? first.name === line.name : node.role === "toolbar") remove(index);
     }
   }
 
+  function visit(node: UiNode, said: string, outerRow: string | undefined): void {
+    const { role, states } = node;
+    if (node !== tree.root && (states.has("hidden") || (states.has("offscreen") && !all))) return;
+    if (NEVER_LISTED.has(role) && !isInteractive(node)) return;
+    const row = role === "row" ? node.handle.key : outerRow;
+    const line = lineOf(node, said, row);
+    const index = lines.length;
+    if (line) {
+      lines.push(line);
+      nodes.push(node);
+      said = LAYERS.has(role) || COLLECTIONS.has(role) ? "" : normalize(`${line.name} ${line.value ?? ""}`);
+    }
+    const closed = CLOSED_ROLES.has(role) && !states.has("expanded") && (role !== "combobox" || !!line?.value);
+    for (const child of node.children) if (!closed || isInteractive(child)) visit(child, said, row);
+    if (line) revise(index);
+  }
+
   visit(tree.root, "", undefined);
-  return listing;
+  return { lines, nodes };
 }
 
 function clipped(text: string, limit: number, from = 0): string {

@@ -1,5 +1,5 @@
 import { flatten, type UiNode } from "../../platform/node.ts";
-import { isInteractive, isItem } from "./query.ts";
+import { isInteractive, isItem, isShown } from "./query.ts";
 
 /** Neutral nodes, with what the engine works out about them. It is pure, and calls no back end. */
 export class Tree {
@@ -36,8 +36,20 @@ export class Tree {
     const label = this.labels.get(node);
     if (label) return label.name;
     if (!isInteractive(node)) return "";
-    if (node.role === "textfield" || node.role === "combobox" || node.role === "listbox") return node.hint ?? "";
-    return ownText(node).join(" ") || (node.description ?? "");
+    const isField = node.role === "textfield" || node.role === "combobox" || node.role === "listbox";
+    return (isField ? node.hint : ownText(node).join(" ") || node.description) || this.wrapperName(node);
+  }
+
+  /** The name of a box that is only there to hold this control, or this field and the button that opens its list. */
+  private wrapperName(control: UiNode): string {
+    let inner = control;
+    for (let box = this.parents.get(inner); box && WRAPPER_ROLES.has(box.role); box = this.parents.get(inner = box)) {
+      if (box.children.length > MAX_WRAPPED) break;
+      const rivals = box.children.filter((child) => child !== inner && isShown(child));
+      if (rivals.some(({ role }) => control.role !== "textfield" || role !== "button") || rivals.length > 1) break;
+      if (box.name) return box.name;
+    }
+    return "";
   }
 
   /** The list entry that holds the node, or is it. */
@@ -60,6 +72,8 @@ export class Tree {
   }
 }
 
+const WRAPPER_ROLES = new Set(["group", "toolbar"]);
+const MAX_WRAPPED = 4;
 const IDENTIFYING_ROLES = new Set(["row", "cell", "treeitem", "option", "statictext", "link", "heading", "paragraph"]);
 
 function identifiesItem(node: UiNode): boolean {

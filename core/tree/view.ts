@@ -2,7 +2,7 @@ import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError, hasCode } from "../../platform/errors.ts";
 import { type Detail, type Handle, releaseTree, type UiNode } from "../../platform/node.ts";
 import type { Role } from "../../platform/roles.ts";
-import type { ReadOptions, TreeRead } from "../../platform/tree.ts";
+import type { ReadOptions, Span, TreeRead } from "../../platform/tree.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import { shortHash } from "../daemon/address.ts";
@@ -25,6 +25,8 @@ const VALUE_ROLES: ReadonlySet<Role> = new Set([
 export interface ViewOptions {
   extent: ReadOptions["extent"];
   root?: Handle;
+  /** Only these of the root's children. */
+  items?: Span;
   /** The call's own, unless given. */
   deadline?: Deadline;
 }
@@ -34,6 +36,8 @@ export class View extends Tree {
   /** False when time or the node budget ran out, for structure or for details. */
   complete: boolean;
   readonly advice: TreeRead["advice"];
+  /** How many children the root has, where `items` picked some. */
+  readonly totalItems: number | undefined;
   private readonly filled = new Map<Detail, Set<UiNode>>();
   private released = false;
 
@@ -45,6 +49,7 @@ export class View extends Tree {
     super(read.root);
     this.complete = read.complete;
     this.advice = read.advice;
+    this.totalItems = read.totalItems;
   }
 
   /** Fetches these details for these nodes, each at most once. */
@@ -115,14 +120,25 @@ function requireRunning(call: Call, { pid, processInstance, appName }: WindowInf
   });
 }
 
+/** Does what the provider has not done itself. */
+function pickItems(read: TreeRead, { offset, limit }: Span): TreeRead {
+  if (read.totalItems !== undefined) return read;
+  const { root } = read;
+  const others = root.children;
+  const totalItems = others.length;
+  root.children = others.splice(offset, limit);
+  others.forEach(releaseTree);
+  return { ...read, totalItems };
+}
+
 /** Reads a window. The caller disposes of the view, with `using` or `call.own`. */
 export async function observe(call: Call, window: WindowInfo, options: ViewOptions): Promise<View> {
-  const { extent, root, deadline = call.deadline } = options;
+  const { extent, root, items, deadline = call.deadline } = options;
   call.require("read", window);
   requireRunning(call, window);
   const forStructure = deadline.within(deadline.remainingMs * STRUCTURE_SHARE);
-  const read = await window.provider.read(window, { root, extent, maxNodes: MAX_NODES }, forStructure);
-  const view = new View(window, { extent, root, deadline }, read);
+  const read = await window.provider.read(window, { root, extent, items, maxNodes: MAX_NODES }, forStructure);
+  const view = new View(window, { extent, root, items, deadline }, items ? pickItems(read, items) : read);
   try {
     const searches = labelSearches(view);
     const placed = searches.flatMap(({ field, neighbours }) =>

@@ -3,6 +3,7 @@ import { eventually, startDesktop } from "../support/mod.ts";
 import { nodesOf, scopeOf, startOffice, UNHURRIED } from "../support/trees.ts";
 
 const ROWS = 2000;
+const LETTER = Array.from({ length: 400 }, (_, at) => `Paragraph ${at} é😀`).join("\n");
 
 function spreadsheet() {
   const row = (at) =>
@@ -21,7 +22,7 @@ Deno.test("LibreOffice", async (t) => {
   await using desktop = await startDesktop({ attended: true });
   const { cli } = desktop;
   Deno.writeTextFileSync(desktop.path("stock.fods"), spreadsheet());
-  Deno.writeTextFileSync(desktop.path("letter.txt"), "Dear reader,\nThis is the second line.\n");
+  Deno.writeTextFileSync(desktop.path("letter.txt"), LETTER);
   startOffice(desktop, "stock.fods", "letter.txt");
   const [calc, writer] = [await scopeOf(desktop, /^stock/), await scopeOf(desktop, /^letter/)];
   const snapshot = async (scope) => nodesOf((await cli.ok("snapshot", "-i", ...scope, ...UNHURRIED)).tree);
@@ -40,14 +41,19 @@ Deno.test("LibreOffice", async (t) => {
 
   await t.step("Writer: the menu bar is there once, and the document's text is paged", async () => {
     assert.equal((await cli.ok("read", ...writer, ...UNHURRIED)).text.match(/menuitem "Tools"/g).length, 1);
-    const { text } = await cli.ok("read", "document:*", ...writer, ...UNHURRIED);
-    assert.match(text, /Dear reader,.*This is the second line/s);
+    const page = (...paging) => cli.ok("read", "document:*", ...paging, ...writer, ...UNHURRIED);
+    const first = await page("--limit", 50);
+    assert.deepEqual([first.next_offset, first.total], [50, undefined]);
+    const rest = await page("--offset", 50, "--limit", 100_000);
+    assert.equal(first.content + rest.content, LETTER, "most of it lies far below the view");
+    assert.deepEqual([rest.next_offset, rest.total], [undefined, [...LETTER].length]);
   });
 
   await t.step("Calc: snapshot, find and wait stay with the cells in view", async () => {
     const cells = (await snapshot(calc)).filter(({ role }) => role === "cell");
     assert.equal(cells.find(({ name }) => name === "A3").value, "Item 3");
     assert.ok(cells.length < 5000, `${cells.length} cells`);
+    assert.match((await cli.ok("read", ...calc, ...UNHURRIED)).text, /table "Sheet Stock".* · A1:[A-Z]+\d+ in view/);
     assert.equal((await cli.ok("find", "--name", "no such thing", "--count", ...calc, ...UNHURRIED)).count, 0);
     await cli.fails("TIMEOUT", "wait", "--text", "no such thing", "--timeout", 1500, ...calc);
   });

@@ -98,6 +98,13 @@ export const elementAt = defineCommand({
     const view = window && call.own(await observe(call, window, { extent: "visible" }));
     const node = view && await nodeAt(view, point);
     if (!view || !node) {
+      const candidates = window ? [window] : await call.platform.windows.list({}, call.deadline);
+      if (candidates.some(({ bounds, minimized }) => !bounds && !minimized)) {
+        throw new DesktopError("ACTION_NOT_SUPPORTED", "This desktop does not tell where its windows are", {
+          suggestion: "agent-desktop look",
+          details: { kind: "window_origin_unknown", cause: "wayland_session" },
+        });
+      }
       throw new DesktopError("ELEMENT_NOT_FOUND", `No element is at ${point.x},${point.y}`, {
         suggestion: "agent-desktop list-windows",
       });

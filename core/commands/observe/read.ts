@@ -11,7 +11,7 @@ import { namespaceOf, newSnapshot } from "../../refs/snapshots.ts";
 import { quote } from "../../render.ts";
 import { attend, layersOf, memoryOf, resolvePlace } from "../../scope.ts";
 import { diffLines, formatDiff } from "../../tree/diff.ts";
-import { listView, numberLines } from "../../tree/listed_view.ts";
+import { listView, numberLines, withoutRepeats } from "../../tree/listed_view.ts";
 import { formatLines } from "../../tree/listing.ts";
 import { isItem } from "../../tree/query.ts";
 import { observe, type ViewOptions } from "../../tree/view.ts";
@@ -21,6 +21,7 @@ const PAGE_ROWS = 50;
 const PAGE_COLUMNS = 26;
 const PAGE_LINES = 500;
 const MAX_PAGE_CHARS = 1_000_000;
+const MAX_PAGE_ITEMS = 2000;
 const MAX_PAGE_CELLS = 20_000;
 
 export interface ReadData {
@@ -33,7 +34,7 @@ export interface ReadData {
   rows?: string[][];
   headers?: string[];
   offset?: number;
-  /** Characters, rows or lines. */
+  /** Characters, rows, items or lines. A long document's is known only at its last page. */
   total?: number;
   next_offset?: number;
 }
@@ -48,16 +49,17 @@ function heading({ title, appName }: WindowInfo): string {
   return `${quote(title)} (${quote(appName).slice(1, -1)})`;
 }
 
+/** `total` is left out where the end has not been seen. */
 function paged(
   unit: string,
   offset: number,
   count: number,
-  total: number,
+  total: number | undefined,
 ): { note: string } & Pick<ReadData, "offset" | "total" | "next_offset"> {
-  const next = offset + count < total ? offset + count : undefined;
-  const note = `${unit} ${Math.min(offset, total)} to ${Math.min(offset + count, total)} of ${total}${
-    next ? `; more: --offset ${next}` : ""
-  }`;
+  const end = total ?? Infinity;
+  const next = offset + count < end ? offset + count : undefined;
+  const span = `${unit} ${Math.min(offset, end)} to ${Math.min(offset + count, end)}`;
+  const note = `${span}${total === undefined ? "" : ` of ${total}`}${next ? `; more: --offset ${next}` : ""}`;
   return { note, offset, total, next_offset: next };
 }
 
@@ -72,7 +74,7 @@ async function readText(
   const start = offset ?? (node.states.has("terminal") ? Math.max(0, ((await read(0, 0))?.total ?? 0) - limit) : 0);
   const page = await read(start, limit);
   if (!page) return undefined;
-  const { note, ...paging } = paged("characters", start, limit, page.total);
+  const { note, ...paging } = paged("characters", start, limit, page.continues ? undefined : page.total);
   const lines = page.text.replace(/\s+$/, "").split("\n").map(quote);
   return { text: [`${heading(window)} · ${note}`, ...lines].join("\n"), content: page.text, ...paging };
 }
@@ -118,8 +120,10 @@ async function readTable(
     cells.some(Boolean) ? [`${range.row + index + 1}: ${printed(cells)}`] : []
   );
   const head = page.headers?.some(Boolean) ? [`columns: ${printed(page.headers)}`] : [];
+  const narrowed = paging.range === undefined && page.totalColumns > PAGE_COLUMNS;
+  const width = narrowed ? ` · columns A to Z of ${page.totalColumns}; others: --range` : "";
   return {
-    text: [`${heading(window)} · ${note}`, ...head, ...lines].join("\n"),
+    text: [`${heading(window)} · ${note}${width}`, ...head, ...lines].join("\n"),
     rows,
     headers: page.headers,
     ...position,
@@ -133,7 +137,7 @@ async function readList(
   { offset = 0, limit, changes }: Paging & { changes?: boolean },
 ): Promise<Partial<ReadData>> {
   const window = windows[0]!;
-  const listed = await Promise.all(windows.map((each) => listView(call, each, options)));
+  const listed = withoutRepeats(await Promise.all(windows.map((each) => listView(call, each, options))));
   const snapshot = newSnapshot(call, window);
   const text: string[] = [];
   let position: Partial<ReadData> = {};
@@ -148,9 +152,13 @@ async function readList(
     const title = view.window === window ? heading(window) : `${view.window.kind} ${quote(view.window.title)}`;
     text.push(`${title} · refs are @${own.id}:e<N>${view.complete ? "" : " · partial: time ran out"}`);
     if (view.advice) text.push(`${view.advice.message} Try: ${view.advice.suggestion}`);
-    const count = limit ?? (options.extent === "all" && !options.root ? Infinity : PAGE_LINES);
+    const count = limit ?? (options.extent === "all" || options.root ? Infinity : PAGE_LINES);
     if (earlier) text.push(formatDiff(diffLines(earlier, lines)).join("\n") || "No changes");
-    else if (view.window !== window || (offset === 0 && lines.length <= count)) text.push(formatLines(lines));
+    else if (options.items) {
+      const { note, ...rest } = paged("items", offset, options.items.limit, view.totalItems);
+      text.push(formatLines(lines), `· ${note}`);
+      position = rest;
+    } else if (view.window !== window || (offset === 0 && lines.length <= count)) text.push(formatLines(lines));
     else {
       const { note, ...rest } = paged("lines", offset, count, lines.length);
       text.push(formatLines(lines.slice(offset, offset + count)), `· ${note}`);
@@ -159,6 +167,43 @@ async function readList(
   }
   const complete = listed.every(({ view }) => view.complete);
   return { text: text.filter(Boolean).join("\n"), snapshot_id: snapshot.id, complete, ...position };
+}
+
+/** What holds the entries: a scroll area and the boxes inside it only lead to that. */
+async function listWithin(call: Call, { window, node }: Element): Promise<UiNode> {
+  const isWrapper = ({ role }: UiNode): boolean => role === "scrollarea" || role === "group";
+  if (!isWrapper(node)) return node;
+  let list = call.own(await observe(call, window, { root: node.handle, extent: "visible" })).root;
+  for (;;) {
+    const [only, ...others] = list.children.filter(({ role }) => role !== "scrollbar");
+    if (!isWrapper(list) || list.omitted || !only?.children.length || others.length > 0) return list;
+    list = only;
+  }
+}
+
+async function readElement(call: Call, element: Element, args: Paging & { all?: boolean }): Promise<Partial<ReadData>> {
+  const { window, node, node: { states } } = element;
+  const { all, offset, limit, range } = args;
+  const table = states.has("table") && !all ? await readTable(element, args, call) : undefined;
+  if (table) return table;
+  if (range !== undefined) throw invalidArgs(`--range needs a table, not a ${node.role}`);
+  const hasText = !states.has("secure") && (node.role === "textfield" || (states.has("text") && !all));
+  const page = hasText ? await readText(element, args, call) : undefined;
+  if (page) return page;
+  if (!all && (offset !== undefined || limit !== undefined)) {
+    if (limit !== undefined && limit > MAX_PAGE_ITEMS) {
+      throw invalidArgs(`A page holds at most ${MAX_PAGE_ITEMS} items`);
+    }
+    const items = { offset: offset ?? 0, limit: limit ?? PAGE_ROWS };
+    return await readList(
+      call,
+      [window],
+      { root: (await listWithin(call, element)).handle, extent: "all", items },
+      args,
+    );
+  }
+  const whole = all || isItem(node) || states.has("offscreen");
+  return await readList(call, [window], { root: node.handle, extent: whole ? "all" : "visible" }, args);
 }
 
 /** For `--range` with no target: the window's one table. */
@@ -177,20 +222,20 @@ async function onlyTable(call: Call, window: WindowInfo): Promise<Pick<Element, 
 
 export const read = defineCommand({
   name: "read",
-  summary: "Read what is on screen as a numbered list; or page through a document, terminal or table",
+  summary: "Read what is on screen as a numbered list; or page through a document, terminal, table or list",
   capability: "read",
   args: {
     ref_id: targetText.optional(),
     ...scopeArgs,
     all: flag("Include what is scrolled out of view"),
     changes: flag("Only what differs from your last view"),
-    offset: z.int().min(0).optional().describe("First character, row or line"),
+    offset: z.int().min(0).max(2 ** 30).optional().describe("First character, row, item or line"),
     limit: z.int().min(1).max(MAX_PAGE_CHARS).optional().describe("How many"),
     range: optionalText("Cells, such as A1:D20"),
     ...timeoutArg(5000),
   },
   positionals: ["ref_id"],
-  conflicts: [["range", "offset"], ["range", "limit"], ["changes", "ref_id"]],
+  conflicts: [["range", "offset"], ["range", "limit"], ["range", "all"], ["changes", "ref_id"]],
   text: (data: ReadData) => data.text,
   async run(call, args): Promise<ReadData> {
     const done = ({ id, title }: WindowInfo, data: Partial<ReadData>): ReadData =>
@@ -204,16 +249,6 @@ export const read = defineCommand({
       return done(window, table ?? await readList(call, windows, { extent: args.all ? "all" : "visible" }, args));
     }
     const element = await resolveElement(call, args.ref_id, args);
-    const { window, node } = element;
-    const hasText = !node.states.has("secure") && (node.states.has("text") || node.role === "textfield");
-    const page = (node.states.has("table") ? await readTable(element, args, call) : undefined) ??
-      (hasText && args.range === undefined ? await readText(element, args, call) : undefined);
-    if (!page && args.range !== undefined) throw invalidArgs(`--range needs a table, not a ${node.role}`);
-    const whole = args.all || args.offset !== undefined || args.limit !== undefined || isItem(node) ||
-      node.states.has("offscreen");
-    return done(
-      window,
-      page ?? await readList(call, [window], { root: node.handle, extent: whole ? "all" : "visible" }, args),
-    );
+    return done(element.window, await readElement(call, element, args));
   },
 });

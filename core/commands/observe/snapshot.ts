@@ -55,10 +55,13 @@ export async function snapshotData(call: Call, view: View, args: TreeArgs, exist
   const nodes = printed.map(({ node }) => node);
   await Promise.all([view.fill(nodes, details), view.fill(nodes.filter(({ role }) => role === "textfield"), ["hint"])]);
   if (existing) view.requireComplete();
+  // The root keeps its ref, though a drill ref has no action to earn it one.
+  root.hasRef ||= existing !== undefined;
 
   const { window, complete } = view;
   const snapshot = existing ?? newSnapshot(call, window);
-  const numbers = snapshot.add(view, printed.filter(({ hasRef }) => hasRef).map(({ node }) => node));
+  const referred = printed.filter(({ hasRef }) => hasRef).map(({ node }) => node);
+  const numbers = existing ? snapshot.replaceBelow(view, referred) : snapshot.add(view, referred);
   if (!existing) snapshot.imprint(view);
   const advice = args.force_electron_a11y ? undefined : view.advice;
   return {

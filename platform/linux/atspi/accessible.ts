@@ -97,6 +97,13 @@ export class Accessible {
     return this.resolveAll(await this.get("Accessible.GetChildren", "a(so)", deadline));
   }
 
+  /** The targets of a `RELATION`. */
+  async related(relation: number, deadline: Deadline): Promise<Accessible[]> {
+    const relations = await this.get<[number, Reference[]][]>("Accessible.GetRelationSet", "a(ua(so))", deadline)
+      .catch(refused);
+    return this.resolveAll(relations?.find(([type]) => type === relation)?.[1] ?? []);
+  }
+
   attributes(deadline: Deadline): Promise<Map<string, string>> {
     return this.get("Accessible.GetAttributes", "a{ss}", deadline);
   }

@@ -5,10 +5,11 @@ import type { ActionName, Role } from "../../roles.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { choiceOf, identified } from "./content.ts";
+import { deepText } from "./documents.ts";
 import { elementOf } from "./element.ts";
 import { nativeRoles } from "./roles.ts";
 import { parseShortcut } from "./shortcuts.ts";
-import { deepText, hidesCharacters, ownText } from "./text.ts";
+import { hidesCharacters, ownText } from "./text.ts";
 
 export type BoundsMapper = (extents: Rect<"window">) => Rect<"screen"> | Rect<"window">;
 
@@ -153,7 +154,7 @@ async function valueOf(node: UiNode, deadline: Deadline): Promise<string | undef
   }
   const text = await ownText(object, MAX_VALUE_CHARS, deadline);
   if (!text?.includes(EMBEDDED_OBJECT)) return text;
-  return element.quirks.web ? (await deepText(object, deadline)).slice(0, MAX_VALUE_CHARS) : text;
+  return element.quirks.web ? (await deepText(object, MAX_VALUE_CHARS, deadline)).slice(0, MAX_VALUE_CHARS) : text;
 }
 
 /** A page's combo box holds a menu, which knows the choice. */

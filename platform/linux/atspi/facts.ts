@@ -2,7 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import type { Properties } from "../dbus/mod.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import {
-  COLLECTION_MATCH_ALL as ALL,
+  COLLECTION_MATCH,
   COLLECTION_SORT_ORDER_CANONICAL,
   type Reference,
   STATE,
@@ -57,14 +57,32 @@ export async function askFacts(object: Accessible, deadline: Deadline, known?: P
 /** A rule's states, attributes, roles and interfaces, each with how it must match, and whether to invert it. */
 export const RULE = "(aiia{ss}iaiiasib)";
 
-export function matchRule(states: StateBits): unknown[] {
-  return [states, ALL, {}, ALL, [], ALL, [], ALL, false];
+export function matchRule(states: StateBits, how: number = COLLECTION_MATCH.ALL): unknown[] {
+  const { ALL } = COLLECTION_MATCH;
+  return [states, how, {}, ALL, [], ALL, [], ALL, false];
 }
 
 /** Its own children only: a search through all descendants would never leave a spreadsheet. */
-export async function showingChildren(object: Accessible, deadline: Deadline): Promise<Accessible[] | undefined> {
-  const args = [matchRule([1 << STATE.SHOWING, 0]), COLLECTION_SORT_ORDER_CANONICAL, 0, false];
+async function childrenMatching(
+  object: Accessible,
+  rule: unknown[],
+  deadline: Deadline,
+): Promise<Accessible[] | undefined> {
+  const args = [rule, COLLECTION_SORT_ORDER_CANONICAL, 0, false];
   const found = await object.get<Reference[]>("Collection.GetMatches", "a(so)", deadline, `${RULE}uib`, ...args)
     .catch(refused);
   return found && object.resolveAll(found);
+}
+
+export function showingChildren(object: Accessible, deadline: Deadline): Promise<Accessible[] | undefined> {
+  return childrenMatching(object, matchRule([1 << STATE.SHOWING, 0]), deadline);
+}
+
+/** Those that are put away, and not merely scrolled out of view. */
+export function hiddenChildren(object: Accessible, deadline: Deadline): Promise<Accessible[] | undefined> {
+  return childrenMatching(
+    object,
+    matchRule([1 << STATE.VISIBLE | 1 << STATE.TRANSIENT, 0], COLLECTION_MATCH.NONE),
+    deadline,
+  );
 }

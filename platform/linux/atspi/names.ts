@@ -2,7 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import type { Role } from "../../roles.ts";
 import { type Accessible, refused } from "./accessible.ts";
-import { EMBEDDED_OBJECT, type Reference, RELATION_LABELLED_BY, ROLE } from "./bindings/constants.ts";
+import { EMBEDDED_OBJECT, RELATION, ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
 import type { Quirks } from "./quirks.ts";
 import { parseShortcut } from "./shortcuts.ts";
@@ -27,15 +27,9 @@ export function cleanName(name: string, role: Role, quirks: Quirks): string {
   return text === `${half} ${half}` ? half : text;
 }
 
-export async function labelsOf(object: Accessible, deadline: Deadline): Promise<Accessible[]> {
-  const relations = await object.get<[number, Reference[]][]>("Accessible.GetRelationSet", "a(ua(so))", deadline)
-    .catch(refused);
-  return object.resolveAll(relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1] ?? []);
-}
-
 /** The text of the label that the app tied to it. */
 export async function labelOf(object: Accessible, deadline: Deadline): Promise<string> {
-  const labels = await labelsOf(object, deadline);
+  const labels = await object.related(RELATION.LABELLED_BY, deadline);
   const names = await Promise.all(labels.map((label) => label.name(deadline).catch(refused)));
   return names.map((name) => cleanName(name ?? "", "group", object.app.quirks)).join(" ").trim();
 }
@@ -63,8 +57,9 @@ export function absorbCaption(node: UiNode): void {
   if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node.children)[0] ?? "";
   const decoration = node.children.filter(isDecoration);
   const texts = textsIn(decoration);
+  // A cell may have several renderers for one text, of which it draws one.
+  const caption = [...new Set(texts)].join(" ");
   // GTK 4 calls every notebook tab "Tab", and leaves the mnemonic's underscore in other names.
-  const caption = texts.join(" ");
   const misnamed = rawWidgets && caption !== "" && (node.role === "tab" || node.name.replace("_", "") === caption);
   if (misnamed || (!web && node.name === "")) node.name = caption;
   const accelerator = rawWidgets && node.role === "menuitem" && texts.length === 2 && texts[0] === node.name;

@@ -42,7 +42,7 @@ const NATIVE_ROLES: Partial<Record<Role, readonly NativeRole[]>> = {
   region: ["LANDMARK"],
   row: ["TABLE_ROW"],
   ruler: ["RULER"],
-  scrollarea: ["SCROLL_PANE"],
+  scrollarea: ["SCROLL_PANE", "DIRECTORY_PANE"],
   scrollbar: ["SCROLL_BAR"],
   separator: ["SEPARATOR"],
   slider: ["SLIDER", "DIAL"],

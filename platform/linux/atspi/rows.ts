@@ -2,7 +2,7 @@
 import { elementGone } from "../../errors.ts";
 import { MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { State, Trait } from "../../roles.ts";
-import type { CellRange } from "../../tree.ts";
+import type { CellRange, Span } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { Element, elementOf } from "./element.ts";
@@ -20,12 +20,14 @@ function isFleeting(table: Element): boolean {
   return table.isSheet || (table.quirks.remakesTreeItems && table.role === ROLE.TREE);
 }
 
-export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: View): Promise<void> {
+export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: View, page?: Span): Promise<void> {
   const table = elementOf(node);
   const sheet = table.isSheet;
   const whole = { row: 0, column: 0, rowCount: size.rows, columnCount: size.columns };
   let range = whole;
-  if (size.rows * size.columns > (walk.visibleOnly ? FEW_CELLS : MAX_CELLS)) {
+  if (page) {
+    range = clampRange({ row: page.offset, column: 0, rowCount: page.limit, columnCount: FEW_CELLS }, size);
+  } else if (size.rows * size.columns > (walk.visibleOnly ? FEW_CELLS : MAX_CELLS)) {
     range = await rangeInView(table.accessible, size, sheet, walk.deadline);
     const rowCount = Math.floor(MAX_CELLS / Math.max(range.columnCount, 1));
     if (!walk.visibleOnly && !sheet) range = clampRange({ ...range, rowCount }, size);
@@ -55,7 +57,11 @@ export async function readRows(walk: Walk, node: UiNode, size: TableSize, view: 
     ...rows.map((cells) => size.columns > 1 ? rowOf(cells, sheet) : cells[0]!),
   ];
   const left = size.rows - rows.length;
-  node.omitted = left > 0 && view.visibility !== "hidden" ? left : undefined;
+  node.omitted = left > 0 && !page && view.visibility !== "hidden" ? left : undefined;
+  if (sheet && !page && range.rowCount > 0) {
+    const last = cellAddress(range.row + range.rowCount - 1, range.column + range.columnCount - 1);
+    node.cellsInView = `${cellAddress(range.row, range.column)}:${last}`;
+  }
 }
 
 /** A made-up row, found again through its first cell: rows move when others are added, removed or sorted. */

@@ -97,7 +97,8 @@ export async function rangeInView(
     const cell = await cellAt(table, row, column, deadline);
     if (!cell) return false;
     const [states, place] = await Promise.all([cell.states(deadline).catch(refused), cell.extents(deadline)]);
-    return hasState(states ?? [], STATE.SHOWING) && (!area || !place || intersection(area, place) !== undefined);
+    return hasState(states ?? [], STATE.SHOWING) &&
+      (!area || (place !== undefined && intersection(area, place) !== undefined));
   };
   const edge = async (
     from: number,

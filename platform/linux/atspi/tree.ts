@@ -7,6 +7,7 @@ import type {
   Habits,
   Intent,
   ReadOptions,
+  Span,
   TablePage,
   TextPage,
   TreeProvider,
@@ -24,6 +25,7 @@ import { Census } from "./census.ts";
 import { weaveText } from "./content.ts";
 import { boundsMapper, provenBoundsMapper } from "./coordinates.ts";
 import { type BoundsMapper, fillNode } from "./details.ts";
+import { readDocument, readField } from "./documents.ts";
 import { type Element, elementOf } from "./element.ts";
 import { watchEvents } from "./events.ts";
 import { askFacts } from "./facts.ts";
@@ -33,13 +35,13 @@ import { UNKNOWN_TOOLKIT } from "./quirks.ts";
 import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
 import { readRow, visitCells } from "./rows.ts";
 import { clampRange, headerOf, span, tableSize } from "./tables.ts";
-import { hidesCharacters, readPage } from "./text.ts";
+import { hidesCharacters } from "./text.ts";
 import { type View, viewAround } from "./visibility.ts";
 import { emptyPageIn, isBlank, type Waking } from "./waking.ts";
 import { Walk } from "./walk.ts";
 
 /** An element costs about this many times more asked for alone than as part of the app's whole cache. */
-const BULK_ADVANTAGE = { ownSocket: 1.5, bus: 4 };
+const BULK_ADVANTAGE = { ownSocket: 2, bus: 4 };
 const FILLS_AT_ONCE = 256;
 
 export class AtspiTree implements TreeProvider {
@@ -79,7 +81,7 @@ export class AtspiTree implements TreeProvider {
   readText(
     window: WindowInfo,
     node: UiNode,
-    page: { offset: number; limit: number },
+    page: Span,
     deadline: Deadline,
   ): Promise<TextPage | undefined> {
     return this.asking(window, true, deadline, async () => {
@@ -88,7 +90,8 @@ export class AtspiTree implements TreeProvider {
       const object = await element.live(deadline);
       const mayHide = element.quirks.unmarkedSecrets && !node.states.has("multiline");
       if (mayHide && await hidesCharacters(object, deadline)) return undefined;
-      return await readPage(object, node.states.has("text"), page, deadline);
+      const isDocument = node.states.has("text") && node.role !== "textfield";
+      return await (isDocument ? readDocument : readField)(object, page, deadline);
     });
   }
 
@@ -239,7 +242,7 @@ export class AtspiTree implements TreeProvider {
     const walk = new Walk(this, part ? { ...options, extent: "node" } : options, deadline);
     const root = await walk.root(object, facts, { parent, view, cell });
     if (options.extent === "node" && !walk.complete) throw deadline.error("reading the element");
-    if (!part) return { root, complete: walk.complete };
+    if (!part) return { root, complete: walk.complete, totalItems: walk.totalItems };
     await weaveText(root, facts, [], deadline);
     const run = root.children.find(({ handle }) => handle.key === element.key);
     if (!run) throw elementGone("its text is no longer there");

@@ -1,9 +1,8 @@
 import type { Deadline } from "../../deadline.ts";
 import { centre, intersection, isEmpty, type Rect } from "../../geometry.ts";
 import { type Accessible, refused } from "./accessible.ts";
-import { hasState, ROLE, STATE } from "./bindings/constants.ts";
+import { hasState, RELATION, ROLE, STATE } from "./bindings/constants.ts";
 import type { Element } from "./element.ts";
-import { labelsOf } from "./names.ts";
 import type { Facts } from "./facts.ts";
 import { nativeRoles } from "./roles.ts";
 
@@ -109,6 +108,6 @@ export async function isDrawn(object: Accessible, place: Rect<"window">, deadlin
 
 /** Firefox gives every tab's page the same bounds, and labels each with its tab. */
 export async function isSelectedPage(object: Accessible, deadline: Deadline): Promise<boolean> {
-  const [tab] = await labelsOf(object, deadline);
+  const [tab] = await object.related(RELATION.LABELLED_BY, deadline);
   return tab !== undefined && hasState(await tab.states(deadline), STATE.SELECTED);
 }

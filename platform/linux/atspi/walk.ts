@@ -3,13 +3,13 @@ import { hasCode } from "../../errors.ts";
 import type { Rect } from "../../geometry.ts";
 import type { UiNode } from "../../node.ts";
 import type { Role } from "../../roles.ts";
-import type { ReadOptions, TreeProvider } from "../../tree.ts";
+import type { ReadOptions, Span, TreeProvider } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { Census } from "./census.ts";
 import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
-import { askFacts, type Facts, showingChildren } from "./facts.ts";
+import { askFacts, type Facts, hiddenChildren, showingChildren } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
 import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
@@ -57,11 +57,13 @@ const MAX_MANAGED = 2000;
 export class Walk {
   complete = true;
   count = 1;
+  /** How many entries the root has, where only some were asked for. */
+  totalItems: number | undefined;
   private readonly seen = new Set<string>();
 
   constructor(
     private readonly provider: TreeProvider,
-    private readonly options: Pick<ReadOptions, "extent" | "maxNodes">,
+    private readonly options: Pick<ReadOptions, "extent" | "maxNodes" | "items">,
     readonly deadline: Deadline,
   ) {}
 
@@ -129,7 +131,7 @@ export class Walk {
     const { quirks } = object.app;
     const { parent, cell } = position;
     const inCombo = parent?.role === ROLE.COMBO_BOX || parent?.parent?.role === ROLE.COMBO_BOX;
-    const role = roleWithin(parent, roleOf(facts, quirks, inCombo));
+    const role = roleWithin(parent, facts.role, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
     if (cell?.alone) states.add("item");
     if (position.view.disabled && role !== "group") states.add("disabled");
@@ -157,7 +159,10 @@ export class Walk {
             : !quirks.showsOnlyPainted || role !== "scrollarea" || await isSelectedPage(object, this.deadline));
         if (!drawn) visibility = "hidden";
       }
-
+      // GTK 3 calls every cell of a tree view SHOWING, and gives no place to those that are scrolled away.
+      if (cell && !cell.fleeting && quirks.bridge && !view.byBounds && visibility === "shown") {
+        if (!await object.extents(this.deadline)) visibility = "offscreen";
+      }
       if (quirks.twinMenuBar && facts.role === ROLE.MENU_BAR && !isRoot) {
         if ((await object.extents(this.deadline))?.height === 0) return "gone";
       }
@@ -171,7 +176,9 @@ export class Walk {
       await Promise.all([
         complete(node, facts, states, this.deadline),
         descends
-          ? this.descend(node, facts, within, position.census)
+          ? isRoot && this.options.items
+            ? this.descendInto(this.options.items, node, facts, within)
+            : this.descend(node, facts, within, position.census)
           : this.options.extent !== "node" && weaveText(node, facts, [], this.deadline),
       ]);
     } catch (thrown) {
@@ -195,6 +202,32 @@ export class Walk {
     const size = manages ? await tableSize(parent.accessible, this.deadline) : undefined;
     if (size) return await readRows(this, node, size, view);
     const objects = await this.childrenOf(node, facts, view, census);
+    await this.visitChildren(node, facts, objects, view, census);
+    await weaveText(node, facts, objects, this.deadline);
+    absorbCaption(node);
+  }
+
+  /** Reads only these of its entries. */
+  private async descendInto({ offset, limit }: Span, node: UiNode, facts: Facts, view: View): Promise<void> {
+    const { accessible: object } = elementOf(node);
+    const size = await tableSize(object, this.deadline);
+    if (size && hasState(facts.states, STATE.MANAGES_DESCENDANTS)) {
+      this.totalItems = size.rows;
+      return await readRows(this, node, size, view, { offset, limit });
+    }
+    this.totalItems = facts.childCount ?? await object.property<number>("Accessible.ChildCount", this.deadline);
+    const objects = await childrenAt(object, offset, Math.min(limit, this.totalItems - offset), this.deadline);
+    await this.visitChildren(node, facts, objects, view);
+  }
+
+  private async visitChildren(
+    node: UiNode,
+    facts: Facts,
+    objects: readonly Accessible[],
+    view: View,
+    census?: Census,
+  ): Promise<void> {
+    const parent = elementOf(node);
     const granted = objects.slice(0, this.reserve(node, objects.length));
     const { bridge, web } = parent.quirks;
     // What an app has put away, such as its menus, is most of its tree.
@@ -203,8 +236,6 @@ export class Walk {
     const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN }, census, oneOfMany };
     const visits = await mapPooled(granted, SIBLINGS_AT_ONCE, (child) => this.visit(child, position));
     node.children = this.gather(node, visits);
-    await weaveText(node, facts, objects, this.deadline);
-    absorbCaption(node);
   }
 
   private async childrenOf(node: UiNode, facts: Facts, view: View, census?: Census): Promise<Accessible[]> {
@@ -214,27 +245,35 @@ export class Walk {
     const count = facts.childCount ?? (manages ? await object.property<number>("Accessible.ChildCount", deadline) : 0);
     if (manages && count > MAX_MANAGED) {
       omit(node, count - MAX_MANAGED);
-      const children = span(0, MAX_MANAGED).map((at) => object.follow("Accessible.GetChildAtIndex", deadline, "i", at));
-      return (await Promise.all(children)).filter((child) => child !== undefined);
+      return await childrenAt(object, 0, MAX_MANAGED, deadline);
     }
     const known = census?.childrenOf(object, count);
     if (known && (census!.hasStates || count < MANY_CHILDREN.web)) return known;
     if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN && node.role !== "scrollarea") {
       const showing = await showingChildren(object, deadline);
-      if (showing && view.scrolls) omit(node, count - showing.length);
+      if (showing && view.scrolls && showing.length < count) {
+        omit(node, count - showing.length - ((await hiddenChildren(object, deadline))?.length ?? 0));
+      }
       if (showing) return showing;
     }
     return known ?? await object.children(deadline);
   }
 }
 
-export function omit(node: UiNode, count: number): void {
+async function childrenAt(object: Accessible, start: number, count: number, deadline: Deadline): Promise<Accessible[]> {
+  const children = span(start, count).map((at) => object.follow("Accessible.GetChildAtIndex", deadline, "i", at));
+  return (await Promise.all(children)).filter((child) => child !== undefined);
+}
+
+function omit(node: UiNode, count: number): void {
   if (count > 0) node.omitted = (node.omitted ?? 0) + count;
 }
 
 /** Qt calls a plain widget that is a window a filler, and a tree's items cells. */
-function roleWithin(parent: Element | undefined, role: Role): Role {
+function roleWithin(parent: Element | undefined, native: number, role: Role): Role {
   if (role === "cell" && parent?.role === ROLE.TREE) return "treeitem";
+  // GTK 3 gives the widget inside a file dialog the dialog's role.
+  if (role === "dialog" && parent && native === ROLE.FILE_CHOOSER) return "group";
   if (role === "window" || role === "group") return parent ? "group" : "window";
   return role;
 }

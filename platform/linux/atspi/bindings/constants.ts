@@ -34,11 +34,11 @@ export const STATE = {
   READ_ONLY: 43,
 } as const;
 
-export const RELATION_LABELLED_BY = 2;
+export const RELATION = { LABELLED_BY: 2, FLOWS_TO: 10, FLOWS_FROM: 11 } as const;
 export const COORD_TYPE = { screen: 0, window: 1 } as const;
 export const SCROLL_ANYWHERE = 6;
 export const TEXT_GRANULARITY_CHAR = 0;
-export const COLLECTION_MATCH_ALL = 1;
+export const COLLECTION_MATCH = { ALL: 1, NONE: 3 } as const;
 export const COLLECTION_SORT_ORDER_CANONICAL = 1;
 
 export const REGISTRY_NAME = "org.a11y.atspi.Registry";
