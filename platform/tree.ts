@@ -69,6 +69,8 @@ export interface TextPage {
   total: number;
   /** The text goes on after this page, and `total` is only as much as was read. Never so for a field. */
   continues?: boolean;
+  /** The app exposes only the part near its view, which is all that offsets and `total` count. */
+  excerpt?: boolean;
   caret?: number;
   selection?: { start: number; end: number };
 }

@@ -43,10 +43,9 @@ Deno.test("LibreOffice", async (t) => {
     assert.equal((await cli.ok("read", ...writer, ...UNHURRIED)).text.match(/menuitem "Tools"/g).length, 1);
     const page = (...paging) => cli.ok("read", "document:*", ...paging, ...writer, ...UNHURRIED);
     const first = await page("--limit", 50);
-    assert.deepEqual([first.next_offset, first.total], [50, undefined]);
-    const rest = await page("--offset", 50, "--limit", 100_000);
-    assert.equal(first.content + rest.content, LETTER, "most of it lies far below the view");
-    assert.deepEqual([rest.next_offset, rest.total], [undefined, [...LETTER].length]);
+    const rest = await page("--offset", first.next_offset, "--limit", 100_000);
+    assert.ok(rest.content.length > 200 && LETTER.startsWith(first.content + rest.content), rest.content);
+    assert.equal(rest.complete, false, "Writer does not expose what lies far below the view");
   });
 
   await t.step("Calc: snapshot, find and wait stay with the cells in view", async () => {

@@ -6,7 +6,7 @@ import { peakMegabytes, tokens } from "./meters.ts";
 import { CAP_MS, Peer, type PeerName, type PeerReply, preparePeers } from "./peers.ts";
 import { controlNames, missingFromTree, missingFromView, visibleNames } from "./same_controls.ts";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 /** A peer sits out the remaining rounds once its calls have taken this long. */
 const PEER_BUDGET_MS = 3000;
 const PEERS: PeerName[] = ["C walk", "xa11y", "cua-driver"];
@@ -161,7 +161,7 @@ function reportControls(bench: Bench, all: Measured[]): void {
       if (error) remarks.push(`- ${app.name}, ${peer}: ${JSON.stringify(error)}`);
       if (!tree) return "no tree";
       const names = controlNames(tree);
-      return share("snapshot", `${app.name}, ${peer}`, names, missingFromTree(names, snapshot.tree));
+      return share("snapshot", `${app.name}, ${peer}`, names, missingFromTree(names, snapshot.tree, view));
     });
     const walked = peers["C walk"].tree;
     if (!walked) lost.read = NaN;

@@ -24,16 +24,18 @@ function namesOf(nodes: PeerNode[]): string[] {
 /** The distinct names of a tree's buttons, links, menu items and the like. */
 export function controlNames(tree: PeerNode): string[] {
   // LibreOffice has an undrawn copy of its menu bar, which also holds the commands that it hides from people.
-  const [, ...copies] = nodesOf(tree).filter(({ role }) => /^menu.bar$/.test(role));
+  const copies = nodesOf(tree).filter(({ role }) => /^menu.bar$/.test(role))
+    .filter(({ box }, index) => box ? box[3] === 0 : index > 0);
   const undrawn = new Set(copies.flatMap(nodesOf));
   return namesOf(nodesOf(tree).filter((node) => CONTROL.test(node.role) && !undrawn.has(node)));
 }
 
-export function missingFromTree(names: string[], tree: PeerNode): string[] {
-  // cua-driver labels an unnamed control with its description, its value or advice of its own.
+export function missingFromTree(names: string[], tree: PeerNode, view: string): string[] {
+  // cua-driver labels an unnamed control with its description, its value, the text beside it or advice of its own.
   const described = nodesOf(tree).flatMap((node) => [node, { ...node, name: node.description }]);
   const present = new Set(namesOf(described));
-  return names.filter((name) => !present.has(name) && !/^([\d.]+$|off-screen: )/.test(name));
+  return names.filter((name) => !present.has(name) && !/^([\d.]+$|off-screen: )/.test(name))
+    .filter((name) => !view.includes(`] incrementor ${JSON.stringify(name)}`));
 }
 
 function overlap([ax, ay, aw, ah]: Box, [bx, by, bw, bh]: Box): Box | undefined {

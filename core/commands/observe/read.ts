@@ -76,7 +76,9 @@ async function readText(
   if (!page) return undefined;
   const { note, ...paging } = paged("characters", start, limit, page.continues ? undefined : page.total);
   const lines = page.text.replace(/\s+$/, "").split("\n").map(quote);
-  return { text: [`${heading(window)} · ${note}`, ...lines].join("\n"), content: page.text, ...paging };
+  const caveat = page.excerpt ? " · the app may expose only the text near its view; scroll for the rest" : "";
+  const text = [`${heading(window)} · ${note}${caveat}`, ...lines].join("\n");
+  return { text, content: page.text, complete: !page.excerpt, ...paging };
 }
 
 export function parseRange(text: string): CellRange {

@@ -5,6 +5,7 @@ import type { ActionName, Role } from "../../roles.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { choiceOf, identified } from "./content.ts";
+import { undrifted } from "./coordinates.ts";
 import { deepText } from "./documents.ts";
 import { elementOf } from "./element.ts";
 import { nativeRoles } from "./roles.ts";
@@ -44,7 +45,10 @@ export async function fillNode(
   const set = <D extends Detail>(detail: D, value: Promise<UiNode[D]>): void => {
     work.push(value.then((found) => found !== undefined && (node[detail] = found), refused));
   };
-  if (toBounds) set("bounds", Promise.all([extentsOf(node, deadline), toBounds]).then(([at, map]) => at && map(at)));
+  if (toBounds) {
+    const extents = extentsOf(node, deadline).then((at) => undrifted(element, at, deadline));
+    set("bounds", Promise.all([extents, toBounds]).then(([at, map]) => at && map(at)));
+  }
   if (details.has("actions")) {
     node.actions = actionsByRole(node);
     if (node.actions.length === 0 && !part && MAYBE_CLICKED.has(element.role)) {

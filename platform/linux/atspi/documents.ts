@@ -4,7 +4,7 @@ import type { Span, TextPage } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, RELATION, ROLE } from "./bindings/constants.ts";
 import { nativeRoles } from "./roles.ts";
-import { caretOf, characterCount, codePoints, ownText, textBetween, wholeText } from "./text.ts";
+import { caretOf, characterCount, codePoints, ownText, textBetween } from "./text.ts";
 
 /** Where offsets are UTF-16 units, this many are fetched to count their code points, or as many as reach the page. */
 const COUNTED_UNITS = 200_000;
@@ -57,24 +57,16 @@ export async function deepText(object: Accessible, enough: number, deadline: Dea
   return result;
 }
 
-/** A word processor's children are only the paragraphs near the view, but each leads to the one before and after. */
-async function flowingText(document: Accessible, enough: number, deadline: Deadline): Promise<string | undefined> {
+/** Writer lays out, and so exposes, only the paragraphs near the view. They tell of any others that they flow into. */
+async function isExcerpt(document: Accessible, deadline: Deadline): Promise<boolean> {
   const children = await document.children(deadline);
-  const roles = await Promise.all(children.map((child) => roleOf(child, deadline)));
-  let paragraph = children.find((_, index) => roles[index] === ROLE.PARAGRAPH || roles[index] === ROLE.HEADING);
-  if (!paragraph) return undefined;
-  for (let earlier; [earlier] = await paragraph.related(RELATION.FLOWS_FROM, deadline), earlier;) paragraph = earlier;
-  const texts: string[] = [];
-  for (let length = -1; paragraph && length <= enough;) {
-    const [text = "", [next]]: [string | undefined, Accessible[]] = await Promise.all([
-      wholeText(paragraph, deadline),
-      paragraph.related(RELATION.FLOWS_TO, deadline),
-    ]);
-    texts.push(text);
-    length += codePoints(text) + 1;
-    paragraph = next;
-  }
-  return texts.join("\n");
+  const keys = new Set(children.map(({ key }) => key));
+  const neighbours = await Promise.all(
+    [RELATION.FLOWS_FROM, RELATION.FLOWS_TO].flatMap((relation) =>
+      children.map((child) => child.related(relation, deadline))
+    ),
+  );
+  return neighbours.flat().some(({ key }) => !keys.has(key));
 }
 
 /** A page of a web page or a word processor's document, which is read from its start and no further than it must be. */
@@ -84,10 +76,12 @@ export async function readDocument(
   deadline: Deadline,
 ): Promise<TextPage> {
   const end = offset + limit;
-  const flowing = document.app.quirks.web ? undefined : await flowingText(document, end, deadline);
-  const text = flowing ?? await deepText(document, end, deadline);
+  const [text, excerpt] = await Promise.all([
+    deepText(document, end, deadline),
+    !document.app.quirks.web && isExcerpt(document, deadline),
+  ]);
   const total = codePoints(text);
-  return { text: sliceCodePoints(text, offset, limit), total, continues: total > end };
+  return { text: sliceCodePoints(text, offset, limit), total, continues: total > end, excerpt };
 }
 
 /** A page of a field, text view or terminal. */

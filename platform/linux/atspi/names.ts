@@ -42,8 +42,10 @@ function isDecoration(node: UiNode): boolean {
   return plain && node.children.every(isDecoration);
 }
 
-function textsIn(nodes: readonly UiNode[]): string[] {
+/** What is hidden inside a control that is not, such as a placeholder, is no part of its caption. */
+function textsIn(owner: UiNode, nodes: readonly UiNode[] = owner.children): string[] {
   return nodes.flatMap(flatten)
+    .filter(({ states }) => owner.states.has("hidden") || !states.has("hidden"))
     .filter(({ role, name }) => name !== "" && (role === "statictext" || role === "cell"))
     .map(({ name }) => name);
 }
@@ -52,11 +54,11 @@ function textsIn(nodes: readonly UiNode[]): string[] {
 export function absorbCaption(node: UiNode): void {
   const { rawWidgets, web } = elementOf(node).quirks;
   if (rawWidgets) absorbInnerButton(node);
-  if (elementOf(node).role === ROLE.LABEL && node.role === "group" && textsIn(node.children).length > 0) node.name = "";
+  if (elementOf(node).role === ROLE.LABEL && node.role === "group" && textsIn(node).length > 0) node.name = "";
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
-  if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node.children)[0] ?? "";
+  if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node)[0] ?? "";
   const decoration = node.children.filter(isDecoration);
-  const texts = textsIn(decoration);
+  const texts = textsIn(node, decoration);
   // A cell may have several renderers for one text, of which it draws one.
   const caption = [...new Set(texts)].join(" ");
   // GTK 4 calls every notebook tab "Tab", and leaves the mnemonic's underscore in other names.
