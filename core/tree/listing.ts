@@ -83,7 +83,7 @@ export function listTree(tree: Tree, all = false): Listing {
     const { role, states, handle: { key } } = node;
     const name = tree.nameOf(node).trim();
     const value = node.value && node.value !== name ? node.value : undefined;
-    if (role === "window" || isIdleCell(node, name, value)) return undefined;
+    if (role === "window" || NEVER_LISTED.has(role) || isIdleCell(node, name, value)) return undefined;
     const count = countNote(node, all);
     const isText = PLAIN_TEXT.has(role) && !states.has("editable");
     const numbered = isInteractive(node) || states.has("editable") || count !== undefined ||
@@ -125,7 +125,7 @@ export function listTree(tree: Tree, all = false): Listing {
   function visit(node: UiNode, said: string, outerRow: string | undefined): void {
     const { role, states } = node;
     if (node !== tree.root && (states.has("hidden") || (states.has("offscreen") && !all))) return;
-    if (NEVER_LISTED.has(role) && !isInteractive(node)) return;
+    if (role === "scrollbar") return;
     const row = role === "row" ? node.handle.key : outerRow;
     const line = lineOf(node, said, row);
     const index = lines.length;

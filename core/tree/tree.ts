@@ -83,7 +83,7 @@ function identifiesItem(node: UiNode): boolean {
 /** The text inside a control, leaving out other controls within it. */
 function ownText(node: UiNode): string[] {
   return node.children.flatMap((child) => {
-    if (isInteractive(child) || child.states.has("hidden")) return [];
+    if (isInteractive(child) || child.role === "scrollarea" || child.states.has("hidden")) return [];
     return child.name ? [child.name] : ownText(child);
   });
 }

@@ -42,9 +42,17 @@ export interface Position {
 }
 
 /** Whatever these hold only draws them. */
-const LEAVES = nativeRoles("SCROLL_BAR", "SLIDER", "SEPARATOR", "PROGRESS_BAR", "LEVEL_BAR", "PASSWORD_TEXT");
+const LEAVES = nativeRoles("SCROLL_BAR", "SLIDER", "PROGRESS_BAR", "LEVEL_BAR", "PASSWORD_TEXT");
 /** Where a toolkit does not say how many children there are, these are not asked. */
-const CHILDLESS = nativeRoles("LABEL", "CHECK_BOX", "RADIO_BUTTON", "TABLE_CELL", "LIST_ITEM", "TREE_ITEM");
+const CHILDLESS = nativeRoles(
+  "LABEL",
+  "SEPARATOR",
+  "CHECK_BOX",
+  "RADIO_BUTTON",
+  "TABLE_CELL",
+  "LIST_ITEM",
+  "TREE_ITEM",
+);
 /** With more children than this, it is cheaper to let the app pick those that are showing. */
 const FEW_CHILDREN = 3;
 /** A page may have any size, and a branch cannot be left halfway, so there it takes more siblings to count as many. */
