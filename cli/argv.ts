@@ -27,23 +27,25 @@ const LITERAL = "\0";
 
 interface Scan {
   options: { flag?: Flag; rawName: string; value?: string }[];
-  positionals: { value: string; index: number }[];
+  positionals: string[];
 }
 
 function scan(argv: readonly string[], flags: readonly Flag[]): Scan {
   const options = Object.fromEntries(flags.map(({ long, short, schema }) => {
     const type = schema.type === "boolean" ? "boolean" as const : "string" as const;
-    return [long, short ? { type, short } : { type }];
+    return [long, { type, multiple: true, ...short && { short } }];
   }));
-  const { tokens } = parseArgs({ args: [...argv], options, strict: false, allowPositionals: true, tokens: true });
-  const result: Scan = { options: [], positionals: [] };
-  for (const token of tokens) {
-    if (token.kind === "positional") result.positionals.push({ value: unmark(token.value), index: token.index });
-    if (token.kind !== "option") continue;
-    const flag = flags.findLast(({ long }) => long === token.name);
-    result.options.push({ flag, rawName: token.rawName, value: token.value && unmark(token.value) });
-  }
-  return result;
+  const { values, positionals } = parseArgs({ args: [...argv], options, strict: false, allowPositionals: true });
+  return {
+    options: Object.entries(values).flatMap(([name, given]) =>
+      [given].flat().map((value) => ({
+        flag: flags.findLast(({ long }) => long === name),
+        rawName: `${name.length === 1 ? "-" : "--"}${name}`,
+        value: typeof value === "string" ? unmark(value) : undefined,
+      }))
+    ),
+    positionals: positionals.map(unmark),
+  };
 }
 
 function unmark(text: string): string {
@@ -85,12 +87,15 @@ function assign(values: Record<string, unknown>, arg: string, name: string, sche
   else values[arg] = convert(text, name, schema);
 }
 
-function parseCommand(command: CliCommand, argv: readonly string[]): ParsedArgv {
+/** `words` are those of the command's name that were typed. */
+function parseCommand(command: CliCommand, words: readonly string[], argv: readonly string[]): ParsedArgv {
   const own = flagsOf(command);
   const flags = [...GLOBAL_FLAGS, ...own];
   const { options, positionals } = scan(prepare(argv, command, flags), flags);
   if (options.some(({ flag }) => flag?.long === "help")) return { kind: "help", topic: command.name };
   if (options.some(({ flag }) => flag?.long === "version")) return { kind: "version" };
+
+  if (words.some((word) => word !== positionals.shift())) throw new Unparseable("Put the flags after the command");
 
   const given: Record<string, unknown> = {};
   const globals: Record<string, unknown> = {};
@@ -101,7 +106,7 @@ function parseCommand(command: CliCommand, argv: readonly string[]): ParsedArgv 
   const { stdin, ...args } = given;
   const { properties, required = [] } = jsonSchemaOf(command.args);
   const names = command.positionals ?? [];
-  positionals.forEach(({ value }, index) => {
+  positionals.forEach((value, index) => {
     const arg = names[index] ?? names.find((name) => properties[name]!.type === "array");
     // The surplus may be part of a secret that was not quoted, so it is not repeated.
     if (!arg) {
@@ -127,18 +132,15 @@ function parseCommand(command: CliCommand, argv: readonly string[]): ParsedArgv 
 export function parseArgv(argv: readonly string[]): ParsedArgv {
   const { options, positionals: [first, second] } = scan(argv, GLOBAL_FLAGS);
   const has = (long: string): boolean => options.some(({ flag }) => flag?.long === long);
-  const group = CLI_COMMANDS.filter(({ name }) => name.split(" ")[0] === first?.value);
-  const named = group.find(({ name }) => name === `${first?.value} ${second?.value}`);
+  const group = CLI_COMMANDS.filter(({ name }) => name.split(" ")[0] === first);
+  const named = group.find(({ name }) => name === `${first} ${second}`);
   const command = named ??
-    group.find(({ name, isDefault }) => name === first?.value || (isDefault && !second && !has("help")));
-  const topic = command?.name ?? (group.length > 0 ? first!.value : "");
+    group.find(({ name, isDefault }) => name === first || (isDefault && second === undefined && !has("help")));
+  const topic = command?.name ?? (group.length > 0 ? first! : "");
   try {
-    if (command) {
-      const words = [first!.index, named && second!.index];
-      return parseCommand(command, argv.filter((_, index) => !words.includes(index)));
-    }
-    if (first?.value === "help") return parseArgv([...argv.filter((_, index) => index !== first.index), "--help"]);
-    if (first && group.length === 0) throw new Unparseable(`Unknown command ${JSON.stringify(first.value)}`);
+    if (command) return parseCommand(command, named ? [first!, second!] : [first!], argv);
+    if (first === "help") return parseArgv([...argv.toSpliced(argv.indexOf(first), 1), "--help"]);
+    if (first !== undefined && group.length === 0) throw new Unparseable(`Unknown command ${JSON.stringify(first)}`);
     if (has("version")) return { kind: "version" };
     const unknown = options.find(({ flag }) => !flag);
     if (has("help") || (!first && !unknown)) return { kind: "help", topic };
