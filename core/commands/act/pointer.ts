@@ -64,7 +64,7 @@ export const scroll = defineChange({
   summary: "Scroll a list, page or document",
   args: {
     ...refActionArgs,
-    direction: z.enum(["up", "down", "left", "right"]).default("down"),
+    direction: z.enum(["up", "down", "left", "right"]).default("down").describe("Which way"),
     amount: z.int().min(1).max(1000).default(3).describe("Wheel notches"),
   },
   run(call, { direction, amount, ...args }) {
@@ -154,7 +154,7 @@ export const hover = defineChange({
   args: {
     ref_id: targetText.optional(),
     xy: pointArg.optional().describe("A screen point, x,y"),
-    duration: milliseconds.max(0, "must be 0; to linger, run wait afterwards").optional(),
+    duration: milliseconds.max(0, "must be 0; to linger, run wait afterwards").optional().describe("Only 0"),
     ...scopeArgs,
     ...timeoutArg(5000),
   },

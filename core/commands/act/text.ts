@@ -109,7 +109,7 @@ export const type = defineChange({
   summary: "Insert text at a field's caret; a newline breaks the line and never sends",
   args: {
     ...refActionArgs,
-    text: boundedText(MAX_TYPED_BYTES),
+    text: boundedText(MAX_TYPED_BYTES).describe("What to insert"),
     interval_ms: z.int().min(1).max(2000).optional().describe("Send keystrokes this many ms apart"),
     timeout_ms: milliseconds.optional().describe("Time limit in ms (5000, plus 30 for each character)"),
     ...secretArg,
@@ -188,7 +188,7 @@ export const setValue = defineChange({
   ...refAction,
   name: "set-value",
   summary: "Replace a field's text, or set a slider or a cell",
-  args: { ...refActionArgs, value: boundedText(MAX_TEXT_BYTES), ...secretArg },
+  args: { ...refActionArgs, value: boundedText(MAX_TEXT_BYTES).describe("The new text or number"), ...secretArg },
   positionals: ["ref_id", "value"],
   stdin: { arg: "value", maxBytes: MAX_TEXT_BYTES },
   run: (call, args) => act(call, args, (element) => replacing(call, element, args.value)),

@@ -9,7 +9,11 @@ export const closeApp = defineChange({
   name: "close-app",
   summary: "Ask an app to quit, and wait until it has",
   capability: "apps",
-  args: { app: z.string().min(1), force: flag("Kill it; unsaved work is lost"), ...timeoutArg(10_000) },
+  args: {
+    app: z.string().min(1).describe("Its name"),
+    force: flag("Kill it; unsaved work is lost"),
+    ...timeoutArg(10_000),
+  },
   positionals: ["app"],
   async run(call, args) {
     const { apps } = call.platform;

@@ -12,7 +12,11 @@ function shown({ id, reason, status, summary, caller, created_at, expires_at }: 
   return { id, reason, status, summary, caller, created_at, expires_at };
 }
 
-const byId = { capability: "none", args: { id: identifier }, positionals: ["id"] } as const;
+const byId = {
+  capability: "none",
+  args: { id: identifier.describe("From the refusal, or from approvals list") },
+  positionals: ["id"],
+} as const;
 
 export const approvalsList = defineCommand({
   name: "approvals list",

@@ -32,7 +32,7 @@ export const ledgerShow = defineCommand({
     agent: optionalText("Only by this agent id"),
     caller: optionalText("Only by callers whose program holds this"),
     action: optionalText("Only this command"),
-    outcome: z.enum(["pass", "fail", "unknown"]).optional(),
+    outcome: z.enum(["pass", "fail", "unknown"]).optional().describe("Only with this outcome"),
   },
   text: ({ rows }: { rows: Row[] }) => rows.map(rowText).join("\n") || "No changes are on record",
   run({ engine }, { limit, since = 0, app, agent, caller = "", action, outcome }) {

@@ -18,6 +18,7 @@ import { PolicyFile, withoutRules, withSetting, withTable } from "../../guards/p
 import { normalize } from "../../tree/query.ts";
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const capabilityArg = z.enum(CAPABILITIES).describe("A kind of thing that an agent may do");
 
 export type PolicyData = Policy & { path: string; paused: boolean; granted: Capability[]; you: string };
 
@@ -44,7 +45,7 @@ export const policyCheck = defineCommand({
   name: "policy check",
   summary: "Say whether this caller has a capability",
   capability: "none",
-  args: { capability: z.enum(CAPABILITIES) },
+  args: { capability: capabilityArg },
   positionals: ["capability"],
   run(call, { capability }) {
     call.require(capability);
@@ -70,7 +71,10 @@ export const policySet = defineCommand({
   name: "policy set",
   summary: "Change a switch, or apply the careful or default preset; only the person can loosen",
   capability: "none",
-  args: { key: z.string().describe(`preset, ${Object.keys(STRICTNESS).join(", ")}`), value: z.string() },
+  args: {
+    key: z.string().describe(`preset, ${Object.keys(STRICTNESS).join(", ")}`),
+    value: z.string().describe("Such as true, false or careful"),
+  },
   positionals: ["key", "value"],
   async run(call, args) {
     const wanted = Object.entries(settingsFor(args.key, args.value)) as [keyof Settings, boolean | string][];
@@ -87,7 +91,7 @@ export const policySet = defineCommand({
 });
 
 const ruleArgs = {
-  capability: z.enum(CAPABILITIES),
+  capability: capabilityArg,
   app: optionalText("Only for this app"),
   caller: optionalText("Only for this door (mcp, cli, library, run) or program"),
   for: z.string().regex(/^[1-9]\d{0,5}[smhd]$/, "is a time such as 30m, 2h or 7d").optional().describe(

@@ -37,7 +37,9 @@ export const get = defineCommand({
   capability: "read",
   args: {
     ...targetArgs,
-    property: z.enum(["text", "value", "title", "bounds", "role", "states", "url"]).default("text"),
+    property: z.enum(["text", "value", "title", "bounds", "role", "states", "url"]).default("text").describe(
+      "What to read",
+    ),
   },
   positionals: ["ref_id"],
   async run(call, { property, ...args }) {
@@ -65,7 +67,9 @@ export const is = defineCommand({
   capability: "read",
   args: {
     ...targetArgs,
-    property: z.enum(["visible", "enabled", "checked", "focused", "expanded", "selected"]).default("visible"),
+    property: z.enum(["visible", "enabled", "checked", "focused", "expanded", "selected"]).default("visible").describe(
+      "What to check",
+    ),
   },
   positionals: ["ref_id"],
   async run(call, { property, ...args }) {

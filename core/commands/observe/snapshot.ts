@@ -93,7 +93,7 @@ export const snapshot = defineCommand({
     compact: flag("Leave out empty wrappers"),
     skeleton: flag("Three levels, with refs to drill into"),
     include_bounds: flag("Add each element's bounds"),
-    max_depth: z.int().min(0).max(50).default(10),
+    max_depth: z.int().min(0).max(50).default(10).describe("Levels to read; bare wrappers cost none"),
     root: optionalText("Read only what is under this ref"),
     surface: surfaceArg.default("window").describe("The layer to read"),
     force_electron_a11y: flag("Give no advice on an empty tree"),

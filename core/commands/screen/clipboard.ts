@@ -118,7 +118,7 @@ export const clipboardSet = defineChange({
   summary: "Put text, a PNG image or files on the clipboard",
   capability: "clipboard",
   args: {
-    text: boundedText(MAX_CLIPBOARD_TEXT_BYTES).optional(),
+    text: boundedText(MAX_CLIPBOARD_TEXT_BYTES).optional().describe("What to copy"),
     image: z.string().min(1).optional().describe("A PNG file"),
     file_url: z.array(z.string().min(1)).optional().describe("A file to copy"),
     ...timeoutArg(5000),

@@ -19,7 +19,11 @@ const xy = pointArg.describe("A screen point, x,y");
 const modifiers = z.array(z.string()).default([]).describe("Keys to hold meanwhile: meta, ctrl, alt, shift");
 const notches = z.int().min(-MAX_NOTCHES).max(MAX_NOTCHES);
 
-export const buttonArgs = { xy, button: z.enum(["left", "right", "middle"]).default("left"), modifiers };
+export const buttonArgs = {
+  xy,
+  button: z.enum(["left", "right", "middle"]).default("left").describe("Which button"),
+  modifiers,
+};
 
 export interface PointerReport extends ActionResult {
   target: { kind: "pointer"; point: { x: number; y: number } };
