@@ -2,7 +2,7 @@ import type { Host, Platform } from "../platform.ts";
 import { createApps } from "./apps/mod.ts";
 import { Registry } from "./atspi/registry.ts";
 import { sessionBus } from "./dbus/mod.ts";
-import { createNotifications, createShell, type ShellParts } from "./shell/mod.ts";
+import { FreedesktopNotifications, LinuxShell, type ShellParts } from "./shell/mod.ts";
 import { LinuxSystem } from "./system.ts";
 import { createWayland } from "./wayland/mod.ts";
 import { LinuxWindows } from "./windows.ts";
@@ -17,8 +17,8 @@ export function createPlatform(host: Host): Platform {
     framesOf: (pid, deadline) => windows.framesOf(pid, deadline),
     input: windowSystem.input,
   };
-  const shell = createShell(parts);
-  const notifications = createNotifications(parts);
+  const shell = new LinuxShell(parts);
+  const notifications = new FreedesktopNotifications(parts);
   windows.otherWindow = (id, deadline) => shell.windowById(id, deadline);
   return {
     os: "linux",

@@ -1,5 +1,6 @@
 import type { Deadline } from "../../deadline.ts";
 import { centre, contains, type Point, type Rect } from "../../geometry.ts";
+import type { Gesture } from "../../input.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import { sessionBus } from "../dbus/mod.ts";
 import { pidOf } from "../dbus_names.ts";
@@ -15,6 +16,10 @@ const MENU_GAP = 24;
 
 /** The top bar's two menus: the clock's holds the notifications, and the last one the quick settings. */
 export type BarMenu = "clock" | "system";
+
+export function click(at: Point): Gesture {
+  return { kind: "click", at, button: "left", count: 1, modifiers: [] };
+}
 
 export function isShown({ states }: UiNode): boolean {
   return !states.has("hidden") && !states.has("offscreen");

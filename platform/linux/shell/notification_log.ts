@@ -21,16 +21,19 @@ export const MONITOR_RULES = [
 /** Bounds the memory that a server which never closes anything, or never answers, can cost. */
 const MAX_KEPT = 500;
 
-export interface Overheard {
+export interface Content {
   serverId: number;
-  /** The unique name of the app that sent it. */
-  sender: string;
-  /** New each time that the sender replaces the content. */
-  revision: number;
   appName: string;
   title: string;
   body: string;
   actions: { key: string; label: string }[];
+  /** The unique name of the app that sent it, if that was overheard. */
+  sender?: string;
+}
+
+interface Overheard extends Content {
+  /** New each time that the sender replaces the content. */
+  revision: number;
 }
 
 type NotifyArgs = [string, number, string, string, string, string[], Properties, number];

@@ -1,57 +1,24 @@
 import type { Deadline } from "../../deadline.ts";
 import { DesktopError } from "../../errors.ts";
-import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
 import type { Notification, Notifications } from "../../shell.ts";
 import { connectToSessionBus, isDBusError, LazyConnection, sessionBus } from "../dbus/mod.ts";
-import { isReachable, ownerOf, pidOf } from "../dbus_names.ts";
-import { type Card, Trees, windowCard } from "./cards.ts";
-import { dunstCounts, planDunstAction } from "./dunst.ts";
-import { planGnomePress } from "./gnome_pointer.ts";
-import { GnomeStage, SHELL } from "./gnome_stage.ts";
-import { MONITOR_RULES, NotificationLog, NOTIFICATIONS, type Overheard } from "./notification_log.ts";
+import { isReachable, ownerOf } from "../dbus_names.ts";
+import { Dunst } from "./dunst.ts";
+import { GnomeServer } from "./gnome_server.ts";
+import { SHELL } from "./gnome_stage.ts";
+import { Mako } from "./mako.ts";
+import { MONITOR_RULES, NotificationLog, NOTIFICATIONS } from "./notification_log.ts";
 import type { ShellParts } from "./parts.ts";
+import { type Known, Server } from "./server.ts";
 
-/** One notification, known from the bus, from the server's tree, or from both. */
-interface Known {
-  id: string;
-  overheard?: Overheard;
-  card?: Card;
-}
+/** Those with an interface of their own, by the name that they give. */
+const SERVERS = new Map<string, typeof Server>([["dunst", Dunst], ["mako", Mako]]);
 
-interface Survey extends Disposable {
-  known: Known[];
-  onGnome: boolean;
-}
-
-function pair(overheard: readonly Overheard[], cards: readonly Card[]): Known[] {
-  const unpaired = new Set(cards);
-  const heard = overheard.map((note): Known => {
-    const titled = cards.filter(({ title }) => title === note.title);
-    const alike = titled.length > 1 ? titled.filter(({ body }) => body === note.body) : titled;
-    alike.forEach((card) => unpaired.delete(card));
-    // Which of two identical cards is whose cannot be told, so neither's buttons are used.
-    return {
-      id: `${note.serverId}.${note.revision}`,
-      overheard: note,
-      card: alike.length === 1 ? alike[0] : undefined,
-    };
-  });
-  return [...heard, ...[...unpaired].map((card) => ({ id: card.node.handle.key, card }))];
-}
-
-function describe({ id, overheard, card }: Known): Notification {
-  const { title, body } = overheard ?? card!;
-  const actions = overheard?.actions.map(({ label }) => label) ?? card!.buttons.map(({ name }) => name);
-  return { id, appName: overheard?.appName ?? card!.appName ?? "", title, body: body || undefined, actions };
-}
-
-function noWayTo(what: string): DesktopError {
-  return new DesktopError("ACTION_NOT_SUPPORTED", `This notification server gives no way to ${what}`, {
-    suggestion: "Do it in the app that sent the notification: agent-desktop list-windows",
-    details: { kind: "no_action_interface" },
-    delivery: "not_delivered",
-  });
+function describe({ id, content, card }: Known): Notification {
+  const { appName = "", title, body } = content ?? card!;
+  const actions = content?.actions.map(({ label }) => label) ?? card!.buttons.map(({ name }) => name);
+  return { id, appName, title, body: body || undefined, actions };
 }
 
 export class FreedesktopNotifications implements Notifications {
@@ -75,41 +42,16 @@ export class FreedesktopNotifications implements Notifications {
   constructor(private readonly parts: ShellParts) {}
 
   async list(deadline: Deadline): Promise<{ notifications: Notification[]; complete: boolean }> {
-    await this.monitor.get(deadline);
-    await this.requireServer(deadline);
-    const dunst = await dunstCounts(deadline);
-    using survey = await this.survey(deadline);
-    const complete = dunst ? dunst.displayed + dunst.waiting === survey.known.length : survey.onGnome;
-    return { notifications: survey.known.map(describe), complete };
+    using survey = await (await this.server(deadline)).survey(deadline);
+    return { notifications: survey.known.map(describe), complete: survey.complete };
   }
 
   async planDismiss({ id }: Notification, deadline: Deadline): Promise<Plan> {
-    const { overheard } = await this.withKnown(id, deadline, (known) => known);
-    // GNOME lets no program close the notification of another that is still running.
-    if (!overheard || (await ownerOf(SHELL.destination, deadline) && await ownerOf(overheard.sender, deadline))) {
-      return this.planPress(id, "dismiss this notification", (card) => card.closeButton, deadline);
-    }
-    // Ids start again with each server, so the call goes to the one that issued this id.
-    const destination = await ownerOf(NOTIFICATIONS.destination, deadline);
-    const call = { ...NOTIFICATIONS, destination, member: "CloseNotification", signature: "u" };
-    return {
-      label: "notifications.CloseNotification",
-      deliver: async (deadline) => {
-        await (await sessionBus.get(deadline)).call({ ...call, args: [overheard.serverId] }, deadline);
-      },
-    };
+    return (await this.server(deadline)).planDismiss(id, deadline);
   }
 
   async planAction({ id }: Notification, label: string, deadline: Deadline): Promise<Plan> {
-    const { overheard } = await this.withKnown(id, deadline, (known) => known);
-    if (overheard && await dunstCounts(deadline)) {
-      return planDunstAction(overheard, label, () => this.log.notifications.includes(overheard), deadline);
-    }
-    // No server draws a button for the default action, which a click on the notification itself runs.
-    const isDefault = overheard?.actions.find((action) => action.label === label)?.key === "default";
-    const button = (card: Card): UiNode | undefined =>
-      card.buttons.find(({ name }) => name === label) ?? (isDefault ? card.banner ?? card.node : undefined);
-    return this.planPress(id, `press ${JSON.stringify(label)}`, button, deadline);
+    return (await this.server(deadline)).planAction(id, label, deadline);
   }
 
   async watch(listener: () => void, deadline: Deadline): Promise<Disposable> {
@@ -141,57 +83,14 @@ export class FreedesktopNotifications implements Notifications {
     });
   }
 
-  private async survey(deadline: Deadline): Promise<Survey> {
-    const stage = await GnomeStage.read(this.parts, deadline);
-    if (stage) {
-      const known = pair(this.log.notifications, stage.cards());
-      return { known, onGnome: true, [Symbol.dispose]: () => stage[Symbol.dispose]() };
-    }
-    const server = await pidOf(NOTIFICATIONS.destination, deadline);
-    const frames = server === undefined ? [] : await this.parts.framesOf(server, deadline);
-    const trees = await Trees.read(frames, deadline);
-    const cards = [...trees.roots].flatMap(([window, root]) => windowCard(window, root) ?? []);
-    return {
-      known: pair(this.log.notifications, cards),
-      onGnome: false,
-      [Symbol.dispose]: () => trees[Symbol.dispose](),
-    };
-  }
-
-  /** The card's nodes last only as long as `use`. */
-  private async withKnown<T>(id: string, deadline: Deadline, use: (known: Known) => T | Promise<T>): Promise<T> {
-    using survey = await this.survey(deadline);
-    const known = survey.known.find((each) => each.id === id);
-    if (known) return await use(known);
-    throw new DesktopError("NOTIFICATION_NOT_FOUND", "The notification has closed or changed", {
-      suggestion: "agent-desktop list-notifications",
-      delivery: "not_delivered",
-    });
-  }
-
-  private async planPress(
-    id: string,
-    what: string,
-    pick: (card: Card) => UiNode | undefined,
-    deadline: Deadline,
-  ): Promise<Plan> {
-    if (await ownerOf(SHELL.destination, deadline)) {
-      if (!await this.withKnown(id, deadline, ({ card }) => card && pick(card))) throw noWayTo(what);
-      const find = (stage: GnomeStage): Card | undefined =>
-        pair(this.log.notifications, stage.cards()).find((known) => known.id === id)?.card;
-      return planGnomePress(this.parts, find, pick, deadline);
-    }
-    const withPlan = <T>(deadline: Deadline, use: (plan: Plan) => T | Promise<T>): Promise<T> =>
-      this.withKnown(id, deadline, async ({ card }) => {
-        const button = card && pick(card);
-        const plan = button && await card.window.provider.plan(card.window, button, { kind: "click" }, deadline);
-        if (!plan) throw noWayTo(what);
-        return use(plan);
-      });
-    return withPlan(deadline, ({ label, takesFocus }): Plan => ({
-      label,
-      takesFocus,
-      deliver: (deadline) => withPlan(deadline, (plan) => plan.deliver(deadline)),
-    }));
+  private async server(deadline: Deadline): Promise<Server> {
+    await this.monitor.get(deadline);
+    await this.requireServer(deadline);
+    if (await ownerOf(SHELL.destination, deadline)) return new GnomeServer(this.parts, this.log);
+    // One that starts on demand is not started just to be asked.
+    const call = { ...NOTIFICATIONS, member: "GetServerInformation", autoStart: false };
+    const [name] = await (await sessionBus.get(deadline)).call<[string]>(call, deadline)
+      .catch((error) => isDBusError(error) ? [""] : Promise.reject(error));
+    return new (SERVERS.get(name!) ?? Server)(this.parts, this.log);
   }
 }

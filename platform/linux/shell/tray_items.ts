@@ -38,7 +38,7 @@ function value<T>(properties: Properties, name: string, signature: string): T | 
 }
 
 /** An underscore marks the access key, and two stand for one. */
-export function menuLabel(label: string): string {
+function menuLabel(label: string): string {
   return label.replace(/_(_?)/g, "$1");
 }
 
@@ -75,7 +75,7 @@ async function readMenu(bus: Connection, menu: Target, deadline: Deadline): Prom
 }
 
 /** Watchers list an item as a bus name, followed by its path unless that is the usual one. */
-export function itemTarget(registered: string): Target {
+function itemTarget(registered: string): Target {
   const [, destination, path] = /^([^/@]*)@?(.*)$/s.exec(registered)!;
   return { destination, path: path || "/StatusNotifierItem", interface: ITEM_INTERFACE, autoStart: false };
 }

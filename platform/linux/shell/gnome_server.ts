@@ -1,28 +1,46 @@
 import type { Deadline } from "../../deadline.ts";
 import { DesktopError } from "../../errors.ts";
-import type { Point } from "../../geometry.ts";
 import type { Gesture } from "../../input.ts";
-import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
+import { ownerOf } from "../dbus_names.ts";
 import type { Card } from "./cards.ts";
-import { GnomeStage, isShown } from "./gnome_stage.ts";
+import { click, GnomeStage, isShown } from "./gnome_stage.ts";
+import type { Content } from "./notification_log.ts";
 import type { ShellParts } from "./parts.ts";
+import { noWayTo, type Part, Server, type Survey } from "./server.ts";
 
 /** Longer than a frame, so that two looks this far apart differ while something slides. */
 const LOOK_MS = 120;
 
-export function click(at: Point): Gesture {
-  return { kind: "click", at, button: "left", count: 1, modifiers: [] };
+/** GNOME Shell, whose tree holds every notification. */
+export class GnomeServer extends Server {
+  override async survey(deadline: Deadline): Promise<Survey> {
+    const stage = await GnomeStage.read(this.parts, deadline);
+    const known = this.pair(stage?.cards() ?? []);
+    return { known, complete: stage !== undefined, [Symbol.dispose]: () => stage?.[Symbol.dispose]() };
+  }
+
+  /** It lets no program close the notification of another that is still running. */
+  protected override async letsClose({ sender }: Content, deadline: Deadline): Promise<boolean> {
+    return !await ownerOf(sender!, deadline);
+  }
+
+  protected override async planPress(id: string, what: string, part: Part, deadline: Deadline): Promise<Plan> {
+    if (!await this.withKnown(id, deadline, ({ card }) => card && part(card))) throw noWayTo(what);
+    const find = (stage: GnomeStage): Card | undefined =>
+      this.pair(stage.cards()).find((known) => known.id === id)?.card;
+    return planPointerPress(this.parts, find, part, deadline);
+  }
 }
 
 /**
  * Presses part of a notification as the person would: on its banner, or else in the clock's menu, which is opened for
  * it and closed again. A card shows its buttons only under the pointer.
  */
-export async function planGnomePress(
+async function planPointerPress(
   parts: ShellParts,
   find: (stage: GnomeStage) => Card | undefined,
-  pick: (card: Card) => UiNode | undefined,
+  part: Part,
   deadline: Deadline,
 ): Promise<Plan> {
   const send = async (gesture: Gesture, deadline: Deadline): Promise<void> =>
@@ -33,7 +51,7 @@ export async function planGnomePress(
     for (; !deadline.expired; await deadline.sleep(LOOK_MS)) {
       using stage = await GnomeStage.read(parts, deadline);
       const card = stage && find(stage);
-      const target = card && pick(card);
+      const target = card && part(card);
       if (!target) break;
       const drawn = card.banner ?? card.node;
       if (!isShown(drawn)) {
