@@ -3,32 +3,35 @@ import { DesktopError } from "../errors.ts";
 import type { Finding, Permission, Permissions, System } from "../platform.ts";
 import { LAUNCHER, type Registry } from "./atspi/registry.ts";
 import { sessionBus, Variant } from "./dbus/mod.ts";
+import { failedCheck } from "./findings.ts";
 import { commandLine, executableOf, readProcess } from "./process.ts";
 import type { WindowSystem } from "./window_system.ts";
 
 /** Only `IsEnabled` is ever set on it: setting `ScreenReaderEnabled` makes desktops start Orca. */
 const STATUS = { ...LAUNCHER, interface: "org.a11y.Status" } as const;
 
-function failure(check: string, thrown: unknown): Finding {
-  const { message, options } = DesktopError.from(thrown);
-  return { check, ok: false, detail: message, suggestion: options.suggestion };
+const NOT_REQUIRED: Permission = { state: "not_required" };
+
+function withheld(thrown: unknown): Permission {
+  const { code, options } = DesktopError.from(thrown);
+  return { state: code === "TIMEOUT" ? "unknown" : "denied", suggestion: options.suggestion };
 }
 
 export class LinuxSystem implements System {
   constructor(private readonly windowSystem: WindowSystem, private readonly registry: Registry) {}
 
   async permissions(request: boolean, deadline: Deadline): Promise<Permissions> {
-    return {
-      accessibility: await this.accessibility(request, deadline),
-      screen_recording: { state: this.windowSystem.protocol === "x11" ? "not_required" : "unknown" },
-      automation: { state: "not_required" },
-    };
+    const [accessibility, capture] = await Promise.all([
+      this.accessibility(request, deadline),
+      this.windowSystem.capturePermission?.(deadline).catch(withheld),
+    ]);
+    return { accessibility, screen_recording: capture ?? NOT_REQUIRED, automation: NOT_REQUIRED };
   }
 
   async diagnose(deadline: Deadline): Promise<Finding[]> {
     const parts = await Promise.all([
-      this.diagnoseBus(deadline).catch((thrown) => [failure("accessibility_bus", thrown)]),
-      this.windowSystem.diagnose(deadline).catch((thrown) => [failure("display", thrown)]),
+      this.diagnoseBus(deadline).catch((thrown) => [failedCheck("accessibility_bus", thrown)]),
+      this.windowSystem.diagnose(deadline).catch((thrown) => [failedCheck("display", thrown)]),
     ]);
     return parts.flat();
   }
@@ -50,8 +53,7 @@ export class LinuxSystem implements System {
       }
       return { state: "granted" };
     } catch (thrown) {
-      const { code, options } = DesktopError.from(thrown);
-      return { state: code === "TIMEOUT" ? "unknown" : "denied", suggestion: options.suggestion };
+      return withheld(thrown);
     }
   }
 

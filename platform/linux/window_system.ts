@@ -4,7 +4,7 @@ import type { Display } from "../display.ts";
 import type { Point, Rect } from "../geometry.ts";
 import type { Input } from "../input.ts";
 import type { Plan } from "../plan.ts";
-import type { Finding } from "../platform.ts";
+import type { Finding, Permission } from "../platform.ts";
 import type { WindowChange, WindowInfo, WindowKind } from "../windows.ts";
 
 /** A top-level window as the X server or the compositor knows it, before it is paired with its AT-SPI frame. */
@@ -52,6 +52,8 @@ export interface WindowSystem {
   readonly display: Display;
   readonly clipboard: Clipboard;
   diagnose(deadline: Deadline): Promise<Finding[]>;
+  /** Absent where capturing needs none. */
+  capturePermission?(deadline: Deadline): Promise<Permission>;
   undo(records: readonly unknown[]): Promise<void>;
   close(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import type { Display, Picture } from "../../display.ts";
 import { DesktopError } from "../../errors.ts";
 import { intersection, type Rect } from "../../geometry.ts";
 import type { LinuxWindow } from "../window_system.ts";
-import type { Camera } from "./cameras.ts";
+import type { Camera } from "./camera.ts";
 import type { Output } from "./compositor.ts";
 import type { Offers } from "./offers.ts";
 import { cutScreenArea, placed } from "./pictures.ts";

@@ -1,8 +1,8 @@
-import { DesktopError } from "../../errors.ts";
 import type { Toplevel } from "../window_system.ts";
 import type { Proxy } from "./bindings/client.ts";
 import { ZWLR_FOREIGN_TOPLEVEL_STATE as STATE } from "./bindings/protocols.ts";
 import type { Compositor } from "./compositor.ts";
+import { windowClosed } from "./refusal.ts";
 import type { ToplevelSource } from "./toplevels.ts";
 
 export const FOREIGN_TOPLEVEL_MANAGER = "zwlr_foreign_toplevel_manager_v1";
@@ -65,7 +65,7 @@ export function foreignToplevels({ client, seat }: Compositor): ToplevelSource {
 
     change(id, { kind }, deadline): Promise<void> {
       const [handle, window] = [...windows].find(([, each]) => each.id === id) ?? [];
-      if (!handle) throw new DesktopError("WINDOW_NOT_FOUND", "The window has closed", { delivery: "not_delivered" });
+      if (!handle) throw windowClosed();
       const minimized = window!.states.includes(STATE.minimized);
       if (minimized && (kind === "focus" || kind === "restore")) handle.send("unset_minimized");
       else if (kind === "restore") handle.send("unset_maximized");

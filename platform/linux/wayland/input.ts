@@ -3,6 +3,7 @@ import { DesktopError } from "../../errors.ts";
 import type { Gesture, Holdable, Input } from "../../input.ts";
 import type { Plan } from "../../plan.ts";
 import type { Host } from "../../platform.ts";
+import { ClickSpacing } from "../click_spacing.ts";
 import { keysymOfCharacter, knowsKey } from "../keyboard/keysyms.ts";
 import { holdSteps, type Step, stepsOf } from "../keyboard/steps.ts";
 import type { Devices, Sender } from "./devices.ts";
@@ -12,6 +13,8 @@ import { refusal } from "./refusal.ts";
 /** A compositor disconnects, and so kills, an app that falls a few hundred events behind. */
 const STEP_MS = 3;
 const RELEASE_MS = 2000;
+const XKB_KEY_Caps_Lock = 0xffe5;
+const TAP_CAPS_LOCK = [true, false].map((down): Step => ({ kind: "key", keysym: XKB_KEY_Caps_Lock, down }));
 
 type Press = Extract<Step, { down: boolean }>;
 
@@ -30,7 +33,7 @@ function releasesOf(steps: readonly Step[]): Press[] {
 }
 
 /** The text, with each character that no key gives entered by its number: ctrl+shift+u, hexadecimal digits, space. */
-export function withUnicodeEntry(text: string, typable: (keysym: number) => boolean): Gesture[] {
+function withUnicodeEntry(text: string, typable: (keysym: number) => boolean): Gesture[] {
   return [...text.replace(/\r\n?/g, "\n")].flatMap((character): Gesture[] =>
     character === "\n" || typable(keysymOfCharacter(character)) ? [{ kind: "text", text: character }] : [
       { kind: "keys", combo: { modifiers: ["ctrl", "shift"], key: "u" } },
@@ -41,8 +44,9 @@ export function withUnicodeEntry(text: string, typable: (keysym: number) => bool
 
 export class WaylandInput implements Input {
   readonly knowsKey = knowsKey;
-  /** What `planHold` put down, each with the session and the watchdog's record that last as long. */
-  private readonly held = new Map<string, Disposable[]>();
+  /** What `planHold` put down: how many holds need it, and the session and the watchdog's record that last as long. */
+  private readonly held = new Map<string, { holders: number; resources: Disposable[] }>();
+  private readonly clicks = new ClickSpacing();
 
   constructor(private readonly host: Host, private readonly offers: (deadline: Deadline) => Promise<Offers>) {}
 
@@ -55,13 +59,22 @@ export class WaylandInput implements Input {
       .flatMap((gesture) => byNumber && gesture.kind === "text" ? withUnicodeEntry(gesture.text, typable) : gesture)
       .flatMap(stepsOf);
     requireTypable(steps, typable);
+    // A route without `typable` has a keyboard of its own, which the person's Caps Lock does not reach.
+    const capsLocked = gestures.some(({ kind }) => kind === "text") && typable?.(XKB_KEY_Caps_Lock) &&
+      await offers.capsLocked(deadline);
     return {
       label: devices.name,
       deliver: async (deadline) => {
         using sender = await open(devices, steps, deadline);
         // The keys of a text go in no record: they are up again at once, and may spell a secret.
         using _guard = await this.guard(devices, gestures.filter(({ kind }) => kind !== "text").flatMap(stepsOf));
-        await play(sender, steps.filter((step) => !("down" in step && this.held.has(nameOf(step)))), deadline);
+        await this.clicks.before(steps, deadline);
+        if (capsLocked) await play(sender, TAP_CAPS_LOCK, deadline);
+        try {
+          await play(sender, steps.filter((step) => !("down" in step && this.held.has(nameOf(step)))), deadline);
+        } finally {
+          if (capsLocked) await play(sender, TAP_CAPS_LOCK, Deadline.after(RELEASE_MS));
+        }
       },
     };
   }
@@ -76,13 +89,7 @@ export class WaylandInput implements Input {
         using sender = await open(devices, steps, deadline);
         for (const step of steps) {
           if (step.kind === "move") await sender.send(step, deadline);
-          if (!("down" in step) || step.down === this.held.has(nameOf(step))) continue;
-          const name = nameOf(step);
-          if (step.down) this.held.set(name, [await devices.open([], deadline), await this.guard(devices, [step])]);
-          await sender.send(step, deadline);
-          if (step.down) continue;
-          this.held.get(name)!.forEach((resource) => resource[Symbol.dispose]());
-          this.held.delete(name);
+          else if ("down" in step) await this.hold(devices, sender, step, deadline);
         }
       },
     };
@@ -95,6 +102,22 @@ export class WaylandInput implements Input {
     const [, devices] = await this.devices(deadline);
     using sender = await devices.open(releases, deadline);
     await play(sender, releases, deadline);
+  }
+
+  private async hold(devices: Devices, sender: Sender, press: Press, deadline: Deadline): Promise<void> {
+    const name = nameOf(press);
+    const known = this.held.get(name);
+    if (press.down) {
+      if (known) return void known.holders++;
+      const resources = [await devices.open([], deadline), await this.guard(devices, [press])];
+      this.held.set(name, { holders: 1, resources });
+      await sender.send(press, deadline);
+    } else if (known) {
+      if (known.holders > 1) return void known.holders--;
+      await sender.send(press, deadline);
+      this.held.delete(name);
+      known.resources.forEach((resource) => resource[Symbol.dispose]());
+    }
   }
 
   private async devices(deadline: Deadline): Promise<[Offers, Devices]> {

@@ -4,6 +4,7 @@ import { screenRect } from "../../geometry.ts";
 import { sessionBus } from "../dbus/mod.ts";
 import type { Toplevel } from "../window_system.ts";
 import { CHANGE, LIST, WATCH } from "./kwin_scripts.ts";
+import { windowClosed } from "./refusal.ts";
 import type { ToplevelSource } from "./toplevels.ts";
 
 export const KWIN = "org.kde.KWin";
@@ -80,8 +81,7 @@ export function kwinWindows(kwin: string): ToplevelSource {
 
     async change(id, change, deadline): Promise<void> {
       using script = await load<boolean>(kwin, { body: CHANGE, input: { id, change } }, deadline);
-      if (script.reply) return;
-      throw new DesktopError("WINDOW_NOT_FOUND", "The window has closed", { delivery: "not_delivered" });
+      if (!script.reply) throw windowClosed();
     },
 
     watch: (onReply, deadline) => load(kwin, { body: WATCH, onReply }, deadline),

@@ -6,7 +6,7 @@ import type { Toplevel, WindowSystem } from "../window_system.ts";
 import { waylandDisplay } from "./capture.ts";
 import { waylandClipboard } from "./clipboard.ts";
 import { Compositor } from "./compositor.ts";
-import { diagnose } from "./diagnose.ts";
+import { capturePermission, diagnose } from "./diagnose.ts";
 import { WaylandInput } from "./input.ts";
 import { Offers } from "./offers.ts";
 import { refusal } from "./refusal.ts";
@@ -58,7 +58,8 @@ export function createWayland(host: Host): WindowSystem {
 
     watch: async (listener, deadline) =>
       await (await source(deadline))?.watch(listener, deadline) ?? { [Symbol.dispose](): void {} },
-    diagnose: (deadline) => diagnose(connect, deadline),
+    diagnose: async (deadline) => diagnose(await connect(deadline), deadline),
+    capturePermission: async (deadline) => capturePermission(await connect(deadline), deadline),
     undo: (records) => input.undo(records),
 
     async close(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
 import { screenPoint, toScreen } from "../../geometry.ts";
 import type { LinuxWindow, Toplevel } from "../window_system.ts";
-import type { Camera } from "./cameras.ts";
+import type { Camera } from "./camera.ts";
 import type { Compositor } from "./compositor.ts";
 import { opaqueArea, placeOf } from "./locate.ts";
 import { recordFocusedWindow, recordMonitor } from "./mutter.ts";

@@ -3,7 +3,8 @@ import type { Deadline } from "../../deadline.ts";
 import { ignoring } from "../../errors.ts";
 import type { Host } from "../../platform.ts";
 import { ownerOf } from "../dbus_names.ts";
-import { type Camera, KWIN_SCREENSHOT, kwinCamera, portalCamera, screencopy, SCREENCOPY_MANAGER } from "./cameras.ts";
+import type { Camera } from "./camera.ts";
+import { KEYSTATE, kwinCapsLocked, mutterCapsLocked } from "./caps_lock.ts";
 import type { Selection } from "./clipboard.ts";
 import type { Compositor } from "./compositor.ts";
 import { DATA_CONTROL_MANAGERS, dataControl } from "./data_control.ts";
@@ -11,12 +12,15 @@ import type { Devices } from "./devices.ts";
 import { FakeInput } from "./fake_input.ts";
 import { FOREIGN_TOPLEVEL_MANAGER, foreignToplevels } from "./foreign_toplevel.ts";
 import { KWIN, kwinWindows } from "./kwin.ts";
+import { KWIN_SCREENSHOT, kwinCamera } from "./kwin_camera.ts";
 import { mutterRemoteDesktop, REMOTE_DESKTOP, SCREEN_CAST } from "./mutter.ts";
 import { mutterCamera } from "./mutter_camera.ts";
 import { MutterClipboard } from "./mutter_clipboard.ts";
 import { portalVersion } from "./portal.ts";
+import { portalCamera } from "./portal_camera.ts";
 import { PortalRemoteDesktop } from "./portal_remote.ts";
 import { remoteDevices } from "./remote_devices.ts";
+import { screencopy, SCREENCOPY_MANAGER } from "./screencopy.ts";
 import { swayWindows } from "./sway.ts";
 import type { ToplevelSource } from "./toplevels.ts";
 import { VirtualDevices } from "./virtual_devices.ts";
@@ -50,15 +54,18 @@ export class Offers {
       }
     }
     const version = await portalVersion("RemoteDesktop", deadline).catch(withoutBus);
-    return version ? remoteDevices(compositor, new PortalRemoteDesktop(this.host)) : undefined;
+    return version ? remoteDevices(compositor, new PortalRemoteDesktop(compositor, this.host)) : undefined;
   });
 
   readonly camera: Choice<Camera> = choice(async (deadline) => {
-    if (this.portalOnly) return this.portalCamera(deadline);
-    if (this.compositor.client.offers(SCREENCOPY_MANAGER)) return screencopy(this.compositor);
-    if (await this.running(SCREEN_CAST, deadline)) return mutterCamera(this.compositor);
-    if (await this.running(KWIN_SCREENSHOT, deadline)) return kwinCamera(this.portalCamera);
-    return this.portalCamera(deadline);
+    const { compositor } = this;
+    if (!this.portalOnly) {
+      if (compositor.client.offers(SCREENCOPY_MANAGER)) return screencopy(compositor);
+      if (await this.running(SCREEN_CAST, deadline)) return mutterCamera(compositor);
+      const kwin = await this.running(KWIN_SCREENSHOT, deadline) && await kwinCamera(compositor, deadline);
+      if (kwin) return kwin;
+    }
+    return await portalVersion("Screenshot", deadline).catch(withoutBus) ? portalCamera(compositor) : undefined;
   });
 
   readonly selection: Choice<Selection> = choice(async (deadline) => {
@@ -75,9 +82,11 @@ export class Offers {
     return kwin ? kwinWindows(kwin) : undefined;
   });
 
-  private readonly portalCamera: Choice<Camera> = choice(async (deadline) =>
-    await portalVersion("Screenshot", deadline).catch(withoutBus) ? portalCamera(this.compositor) : undefined
-  );
+  /** False where the compositor does not tell. */
+  async capsLocked(deadline: Deadline): Promise<boolean> {
+    if (this.compositor.client.offers(KEYSTATE)) return await kwinCapsLocked(this.compositor, deadline);
+    return await this.running(REMOTE_DESKTOP, deadline) ? await mutterCapsLocked(deadline) : false;
+  }
 
   /** Whether apps take ctrl+shift+u and a number as a character: GTK's own input method does, and IBus. */
   async hasUnicodeEntry(deadline: Deadline): Promise<boolean> {

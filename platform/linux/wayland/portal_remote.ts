@@ -1,9 +1,10 @@
 import { dirname, join } from "node:path";
 import { Deadline } from "../../deadline.ts";
 import { hasCode } from "../../errors.ts";
-import { screenRect } from "../../geometry.ts";
+import { type Rect, screenRect } from "../../geometry.ts";
 import type { Host } from "../../platform.ts";
 import { type Properties, sessionBus, Variant } from "../dbus/mod.ts";
+import { type Compositor, extentOf } from "./compositor.ts";
 import { CONSENT_MS, consentPending, newToken, portal, request } from "./portal.ts";
 import type { RemoteService, RemoteSession, RemoteStream } from "./remote_devices.ts";
 
@@ -12,13 +13,18 @@ const SOURCE_MONITOR = 1;
 const PERSIST_UNTIL_REVOKED = 2;
 /** A restored session starts at once. One that takes longer than this is showing the dialog again. */
 const RESTORE_MS = 3000;
+/** Nobody answers a dialog this fast, so a portal that does has shown none. */
+const UNASKED_MS = 1000;
 const TOKEN_FORMAT = 1;
 
-function streamsOf(results: Properties): RemoteStream[] {
+/** Those whose place is known. KDE's portal tells none, but one stream as large as the whole screen must be that. */
+function streamsOf(results: Properties, screen: Rect): RemoteStream[] {
   const streams = results.get("streams")?.value as [number, Properties][] | undefined ?? [];
   return streams.flatMap(([id, properties]) => {
     const [position, size] = ["position", "size"].map((name) => properties.get(name)?.value as [number, number]);
-    return position && size ? [{ id, bounds: screenRect(...position, ...size), scale: 1 }] : [];
+    if (position && size) return [{ id, bounds: screenRect(...position, ...size), scale: 1 }];
+    const isScreen = streams.length === 1 && size?.[0] === screen.width && size[1] === screen.height;
+    return isScreen ? [{ id, bounds: screen, scale: 1 }] : [];
   });
 }
 
@@ -28,7 +34,7 @@ export class PortalRemoteDesktop implements RemoteService {
   private readonly tokenPath: string;
   private attempt: { session: Promise<RemoteSession>; settled: boolean } | undefined;
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly compositor: Compositor, private readonly host: Host) {
     this.tokenPath = join(host.stateRoot, "portal-restore-token.json");
   }
 
@@ -38,9 +44,9 @@ export class PortalRemoteDesktop implements RemoteService {
 
   /** The dialog takes the focus, so the call that raises it sends nothing, and a later one gets the session. */
   async start(deadline: Deadline): Promise<RemoteSession> {
-    const restoring = !this.attempt && !this.asksEachTime;
+    const patienceMs = this.attempt ? 0 : this.asksEachTime ? UNASKED_MS : RESTORE_MS;
     const attempt = this.attempt ??= this.begin();
-    if (restoring) await deadline.within(RESTORE_MS).race(attempt.session, "restoring consent").catch(() => {});
+    await deadline.within(patienceMs).race(attempt.session, "starting the portal's session").catch(() => {});
     if (!attempt.settled) throw consentPending("control of the pointer and keyboard");
     this.attempt = undefined;
     const session = await attempt.session.catch((error) =>
@@ -96,7 +102,7 @@ export class PortalRemoteDesktop implements RemoteService {
       const results = await request(bus, start, deadline);
       this.saveToken(results.get("restore_token")?.value as string | undefined);
       return {
-        streams: streamsOf(results),
+        streams: streamsOf(results, extentOf(await this.compositor.outputs(deadline))),
         get open(): boolean {
           return open && bus.open;
         },

@@ -11,3 +11,7 @@ export function refusal(message: string, kind: string, suggestion: string = PRIV
     delivery: "not_delivered",
   });
 }
+
+export function windowClosed(): DesktopError {
+  return new DesktopError("WINDOW_NOT_FOUND", "The window has closed", { delivery: "not_delivered" });
+}

@@ -3,7 +3,7 @@ import { DesktopError } from "../../errors.ts";
 import { screenRect } from "../../geometry.ts";
 import type { WindowChange } from "../../windows.ts";
 import type { Toplevel } from "../window_system.ts";
-import { refusal } from "./refusal.ts";
+import { refusal, windowClosed } from "./refusal.ts";
 import { askSway, subscribeToSway } from "./sway_ipc.ts";
 import type { ToplevelSource } from "./toplevels.ts";
 
@@ -15,7 +15,7 @@ interface Box {
 }
 
 /** A node of sway's tree, as sway-ipc(7) describes it. Only views have a `pid`. */
-export interface SwayNode {
+interface SwayNode {
   id: number;
   type: string;
   name: string | null;
@@ -53,7 +53,7 @@ function viewsOf(root: SwayNode): View[] {
   return walk(root, false, false).sort((a, b) => depth(a) - depth(b));
 }
 
-export function swayToplevels(root: SwayNode): Toplevel[] {
+function swayToplevels(root: SwayNode): Toplevel[] {
   const views = viewsOf(root);
   return views.map(({ node, scratchpad }) => {
     const { rect, window_rect: inner, deco_rect: titleBar, window_properties: x11 } = node;
@@ -106,7 +106,7 @@ export function swayWindows(socket: string): ToplevelSource {
   const tree = (deadline: Deadline): Promise<SwayNode> => askSway(socket, "GET_TREE", "", deadline);
   const find = async (id: string, deadline: Deadline): Promise<View> => {
     const view = viewsOf(await tree(deadline)).find(({ node }) => String(node.id) === id);
-    if (!view) throw new DesktopError("WINDOW_NOT_FOUND", "The window has closed", { delivery: "not_delivered" });
+    if (!view) throw windowClosed();
     return view;
   };
   return {

@@ -35,7 +35,7 @@ const MODIFIER_MASKS = [
 ] as const;
 
 /** A US keyboard that also has these keysyms. */
-export function keymapWith(extras: readonly number[]): string {
+function keymapWith(extras: readonly number[]): string {
   const hex = (index: number): string => extras[index] ? `0x${extras[index]!.toString(16)}` : "NoSymbol";
   const keys = CARRIERS.slice(0, Math.ceil(extras.length / 2)).map((key, index) =>
     `override key <${key}> { type = "FOUR_LEVEL", [ NoSymbol, NoSymbol, ${hex(index * 2)}, ${hex(index * 2 + 1)} ] };`

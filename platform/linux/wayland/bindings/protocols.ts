@@ -83,6 +83,7 @@ export const INTERFACES: Record<string, InterfaceSpec> = {
       keyboard_key: "uu",
     },
   },
+  org_kde_kwin_keystate: { version: 1, requests: { fetchStates: "" }, events: { stateChanged: "uu" } },
   zwlr_screencopy_manager_v1: { version: 1, requests: { capture_output: "nio>zwlr_screencopy_frame_v1" } },
   zwlr_screencopy_frame_v1: {
     version: 1,
@@ -129,6 +130,7 @@ export const WL_OUTPUT_TRANSFORM_180 = 2;
 export const WL_OUTPUT_TRANSFORM_FLIPPED = 4;
 export const WL_POINTER_AXIS = { vertical: 0, horizontal: 1 } as const;
 export const WL_POINTER_AXIS_SOURCE_WHEEL = 0;
+export const ORG_KDE_KWIN_KEYSTATE = { capslock: 0, locked: 2 } as const;
 export const ZWLR_SCREENCOPY_FRAME_V1_FLAGS_Y_INVERT = 1;
 export const ZWLR_FOREIGN_TOPLEVEL_STATE = { maximized: 0, minimized: 1, activated: 2 } as const;
 
