@@ -1,47 +1,9 @@
 /** What differs between compositors. Where one lacks an ability, the check is that it is refused and nothing is sent. */
-import { decode } from "fast-png";
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
-import { type Cli, eventually, type Fixture, type Json, startFixture } from "../support/mod.ts";
-import { type CompositorName, type Session, startSession } from "./compositors.ts";
-
-export interface Scene {
-  session: Session;
-  app: Fixture;
-  headed: Cli;
-}
-
-/** The middle of the fixture's magenta dot in a screenshot, as a point on the screen. */
-export function dotIn({ data, bounds }: Json): string {
-  const { data: pixels, width, channels } = decode(Buffer.from(data, "base64"));
-  const dot = [];
-  for (let at = 0; at < pixels.length; at += channels) {
-    if (pixels[at] === 255 && pixels[at + 1] === 0 && pixels[at + 2] === 255) dot.push(at / channels);
-  }
-  assert.ok(dot.length > 0, "The picture has no dot");
-  const scale = bounds.width / width;
-  const middle = (values: number[]) => (Math.min(...values) + Math.max(...values) + 1) / 2 * scale;
-  return `${bounds.x + middle(dot.map((at) => at % width))},${bounds.y + middle(dot.map((at) => Math.floor(at / width)))}`;
-}
-
-/** Runs the command, and waits for a click to land within two units of the middle of that square area. */
-export async function hits(app: Fixture, area: "dot" | "tiny", click: () => Promise<unknown>): Promise<void> {
-  const clicks = (state: Json) => state[area].filter(({ kind }: Json) => kind.endsWith("click"));
-  const before = clicks(app.state).length;
-  await click();
-  const { x, y } = clicks(await app.until((state) => clicks(state).length > before)).at(-1);
-  const middle = area === "dot" ? 8 : 5;
-  assert.ok(Math.abs(x - middle) <= 2 && Math.abs(y - middle) <= 2, `It landed at ${x},${y}`);
-}
-
-export async function clickDot({ app, headed }: Scene, ...scope: string[]): Promise<void> {
-  const xy = await eventually(async () => dotIn(await headed.ok("screenshot", ...scope)));
-  await hits(app, "dot", () => headed.ok("mouse-click", `--xy=${xy}`));
-}
-
-export function rightClickTiny({ app, headed }: Scene): Promise<void> {
-  return hits(app, "tiny", () => headed.ok("right-click", "*:Tiny", ...app.scope));
-}
+import { eventually, type Json, startFixture } from "../support/mod.ts";
+import { type CompositorName, startSession } from "./compositors.ts";
+import { clickDot, clicksOn, findDot, rightClickTiny, type Scene, sceneOf, typesKeys } from "./scene.ts";
+import type { Session } from "./session.ts";
 
 /** Gives the keyboard to an empty "Name" field. */
 async function focusName({ app, headed }: Scene): Promise<void> {
@@ -49,22 +11,33 @@ async function focusName({ app, headed }: Scene): Promise<void> {
   await headed.ok("focus", "textfield:Name", ...app.scope);
 }
 
-export const ABILITIES = {
+const ABILITIES = {
   "pointer on an element": rightClickTiny,
   "display screenshot": (scene) => clickDot(scene),
   "window screenshot": (scene) => clickDot(scene, ...scene.app.scope),
 
-  async "keys outside the layout"(scene) {
-    const text = 'Spaß ÀÉ ø /@"Č 你好😀';
-    await focusName(scene);
-    await scene.headed.ok("type", "textfield:Name", text, "--interval-ms", 1, ...scene.app.scope);
-    await scene.app.becomes({ name: text });
+  "keys outside the layout": (scene) => typesKeys(scene, 'Spaß ÀÉ ø /@"Č 你好😀'),
+
+  async "two clicks are not a double click"({ app, headed }) {
+    const click = { command: "mouse-click", args: { xy: String(await findDot(headed)), no_changes: true } };
+    const before = clicksOn(app.state, "dot").length;
+    await headed.ok("batch", JSON.stringify([click, click, { ...click, args: { ...click.args, button: "right" } }]));
+    const state = await app.until((state) => clicksOn(state, "dot").at(-1)?.kind === "right-click");
+    assert.deepEqual(clicksOn(state, "dot").slice(before).map(({ kind }) => kind), ["click", "click", "right-click"]);
+  },
+
+  async "text under Caps Lock"(scene) {
+    const { app, headed } = scene;
+    await headed.ok("press", "caps_lock", ...app.scope);
+    await typesKeys(scene, "Mixed Case").finally(() => headed.ok("press", "caps_lock", ...app.scope));
   },
 
   async "held keys"(scene) {
     const { app, headed } = scene;
     await focusName(scene);
-    await headed.ok("key-down", "shift");
+    for (const [command, keys] of [["key-down", "shift"], ["key-down", "shift+f7"], ["key-up", "shift+f7"]]) {
+      await headed.ok(command!, keys!);
+    }
     await headed.ok("press", "a", ...app.scope);
     await headed.ok("key-up", "shift");
     await headed.ok("press", "b", ...app.scope);
@@ -93,6 +66,28 @@ export const ABILITIES = {
     await eventually(async () => assert.equal((await headed.ok("clipboard-get")).text, "Copied ø"));
   },
 
+  async "large texts, files and secrets on the clipboard"({ session, app }) {
+    const { cli } = session;
+    const text = "é".repeat(60_000);
+    await cli.with({ stdin: text }).ok("clipboard-set", "--stdin");
+    assert.equal(await session.output("wl-paste"), text);
+    await cli.ok("clipboard-set", "--file-url", app.statePath);
+    assert.equal(await session.output("wl-paste", "--type", "text/uri-list"), `file://${app.statePath}`);
+    session.spawn(["wl-copy", "--foreground"], { stdin: text.repeat(4) });
+    await eventually(async () => assert.ok((await cli.ok("clipboard-get")).text === text.repeat(4)));
+    session.spawn(["wl-copy", "--foreground", "--type", "x-kde-passwordManagerHint", "secret"]);
+    await eventually(() => cli.fails("POLICY_DENIED", "clipboard-get"));
+  },
+
+  async "XWayland apps"({ session, app }) {
+    await using x11 = await startFixture(session, "gtk3", { title: "Old", name: "old", env: { GDK_BACKEND: "x11" } });
+    assert.match(await session.output("xdotool", "search", "--pid", x11.pid), /^\d+/);
+    const ids = (await session.cli.ok("list-windows")).map(({ id }: Json) => id);
+    assert.deepEqual(ids.sort(), [x11.windowId, app.windowId].sort());
+    await rightClickTiny(sceneOf(session, x11));
+    await typesKeys(sceneOf(session, x11), "Both (kinds)!");
+  },
+
   async "covered window screenshot"({ session, app, headed }) {
     await using cover = await startFixture(session, "gtk3", { title: "Cover", name: "cover" });
     await cover.becomes({ active: true });
@@ -113,19 +108,43 @@ export const ABILITIES = {
     await headed.ok("restore", ...app.scope);
   },
 
+  async "fractional scale"(scene) {
+    await scene.session.setScale(1.25);
+    await eventually(async () => {
+      const [{ scale, bounds }] = await scene.headed.ok("list-displays");
+      assert.deepEqual([scale, bounds.width, bounds.height], [1.25, 1024, 640]);
+    });
+    await using app = await startFixture(scene.session, "gtk4", { title: "Scaled" });
+    await rightClickTiny({ ...scene, app });
+    await clickDot({ ...scene, app }, ...app.scope);
+  },
+
   async "close a window"({ app, headed }) {
     await headed.ok("close-window", ...app.scope);
     await app.program.exited;
   },
 } satisfies Record<string, (scene: Scene) => Promise<void>>;
 
+/** Asserts the route that `status` and `doctor` name for input, capture, the clipboard and windows. */
+export async function reportsRoutes({ cli }: Session, routes: (string | undefined)[]): Promise<void> {
+  for (const command of ["status", "doctor"]) {
+    const { data, error } = await cli.run(command);
+    const checks = (data ?? error.details).checks.filter(({ check }: Json) => check.startsWith("wayland_"));
+    assert.deepEqual(checks.map(({ ok, detail }: Json) => ok ? detail.split(/[:,]/)[0] : undefined), routes);
+  }
+}
+
 /** `refuses` gives the `details.kind` of each ability that this compositor lacks. */
-export function abilities(name: CompositorName, refuses: Partial<Record<keyof typeof ABILITIES, string>>): void {
+export function abilities(
+  name: CompositorName,
+  routes: string[],
+  refuses: Partial<Record<keyof typeof ABILITIES, string>>,
+): void {
   Deno.test(`abilities: ${name}`, async (test) => {
-    await using session = await startSession(name);
+    await using session = await startSession(name, { xwayland: true });
+    await test.step("status and doctor", () => reportsRoutes(session, routes));
     // With a header bar, GTK draws a shadow that shifts every coordinate.
-    const app = await startFixture(session, "gtk3", { csd: true });
-    const scene = { session, app, headed: session.cli.with({ flags: ["--headed"] }) };
+    const scene = sceneOf(session, await startFixture(session, "gtk3", { csd: true }));
     for (const [ability, check] of Object.entries(ABILITIES)) {
       const kind = refuses[ability as keyof typeof ABILITIES];
       const refusal = new RegExp(`"ACTION_NOT_SUPPORTED".*"not_delivered".*"suggestion".*"kind":"${kind}"`);

@@ -1,52 +1,64 @@
 import assert from "node:assert/strict";
 import { conformance } from "../conformance/mod.ts";
-import { eventually, type Json, startFixture, type Toolkit } from "../support/mod.ts";
-import { abilities, clickDot, rightClickTiny, type Scene } from "./abilities.ts";
-import { type Session, startSession } from "./compositors.ts";
+import { eventually, startFixture } from "../support/mod.ts";
+import { abilities, reportsRoutes } from "./abilities.ts";
+import { startSession } from "./compositors.ts";
 import { stageOn } from "./rig.ts";
+import { clickDot, rightClickTiny, sceneOf, typesKeys } from "./scene.ts";
+
+const ROUTES = ["wlr-virtual-input", "wlr-screencopy", "data-control"];
 
 conformance({ name: "sway", start: () => stageOn("sway", "gtk3") });
-abilities("sway", { "covered window screenshot": "window_covered" });
-
-async function sceneOf(session: Session, toolkit: Toolkit, env?: Record<string, string>): Promise<Scene> {
-  const app = await startFixture(session, toolkit, { env });
-  return { session, app, headed: session.cli.with({ flags: ["--headed"] }) };
-}
+abilities("sway", [...ROUTES, "sway-ipc"], { "covered window screenshot": "window_covered" });
 
 Deno.test("more: sway", async (test) => {
   await using session = await startSession("sway", { xwayland: true });
-  const { cli } = session;
-  const sway = (command: string) => session.output("swaymsg", command);
+  const { cli, env: { SWAYSOCK } } = session;
+  const sway = (command: string) => session.output("swaymsg", "--socket", SWAYSOCK!, command);
 
-  await test.step("XWayland apps", async () => {
-    await using native = await startFixture(session, "gtk3", { title: "Native", name: "native" });
-    const scene = await sceneOf(session, "gtk3", { GDK_BACKEND: "x11" });
-    await using app = scene.app;
-    assert.match(await session.output("swaymsg", "-t", "get_tree"), /"shell": "xwayland"/);
-    const ids = (await cli.ok("list-windows")).map(({ id }: Json) => id);
-    assert.deepEqual(ids, [app.windowId, native.windowId]);
-    await rightClickTiny(scene);
-    await scene.headed.ok("type", "textfield:Name", "Zoë 你好", "--interval-ms", 1, ...app.scope);
-    await app.becomes({ name: "Zoë 你好" });
+  await test.step("mako's notifications are listed and acted on, also from before the daemon", async () => {
+    session.spawn(["mako"]);
+    await session.name("org.freedesktop.Notifications");
+    const mail = session.spawn([
+      "notify-send",
+      "-a",
+      "Mail",
+      "-A",
+      "yes=Accept",
+      "-A",
+      "no=Decline",
+      "Invite",
+      "<b>Tea</b>",
+    ]);
+    await eventually(async () => assert.match(await session.output("makoctl", "list"), /Invite/));
+    const chat = session.spawn(["notify-send", "--wait", "-a", "Chat", "Ann"]);
+    await eventually(async () => assert.match(await session.output("makoctl", "list"), /Ann/));
+    const invite = { index: 2, app_name: "Mail", title: "Invite", body: "Tea", actions: ["Accept", "Decline"] };
+    const notifications = [{ index: 1, app_name: "Chat", title: "Ann" }, invite];
+    assert.deepEqual(await cli.ok("list-notifications"), { count: 2, notifications, complete: true });
+    await cli.ok("notification-action", 2, "Decline", "--expected-app", "Mail");
+    assert.equal((await mail.finish()).stdout, "no\n");
+    await cli.ok("dismiss-all-notifications");
+    await chat.finish();
   });
 
-  await test.step("fractional scale", async () => {
+  await test.step("an XWayland app gets keys outside the layout", async () => {
+    await using app = await startFixture(session, "gtk3", { env: { GDK_BACKEND: "x11" } });
+    await typesKeys(sceneOf(session, app), "Zoë 你好");
+  });
+
+  await test.step("Qt at a fractional scale", async () => {
     await sway("output * mode 1920x1200 scale 1.5");
-    const [{ scale, bounds }] = await cli.ok("list-displays");
-    assert.deepEqual([scale, bounds.width, bounds.height], [1.5, 1280, 800]);
-    for (const toolkit of ["gtk4", "qt6"] as const) {
-      const scene = await sceneOf(session, toolkit);
-      await using app = scene.app;
-      await rightClickTiny(scene);
-      await clickDot(scene, ...app.scope);
-    }
+    await using app = await startFixture(session, "qt6");
+    await rightClickTiny(sceneOf(session, app));
+    await clickDot(sceneOf(session, app), ...app.scope);
   });
 
-  const scene = await sceneOf(session, "gtk3");
+  const scene = sceneOf(session, await startFixture(session, "gtk3"));
   await test.step("a turned or mirrored display is captured upright", async () => {
     for (const transform of ["90", "180", "flipped", "flipped-270"]) {
       await sway(`output * mode 1100x1000 scale 1 transform ${transform}; move position center`);
-      await eventually(() => clickDot(scene));
+      await clickDot(scene);
     }
   });
 
@@ -63,26 +75,14 @@ Deno.test("more: sway", async (test) => {
     assert.equal(error.details.kind, "tiled_window");
   });
 
-  await test.step("large texts, files and secrets on the clipboard", async () => {
-    const text = "é".repeat(60_000);
-    await cli.with({ stdin: text }).ok("clipboard-set", "--stdin");
-    assert.equal(await session.output("wl-paste"), text);
-    await cli.ok("clipboard-set", "--file-url", scene.app.statePath);
-    assert.equal(await session.output("wl-paste", "--type", "text/uri-list"), `file://${scene.app.statePath}`);
-    session.spawn(["wl-copy", "--foreground"], { stdin: text.repeat(4) });
-    await eventually(async () => assert.ok((await cli.ok("clipboard-get")).text === text.repeat(4)));
-    session.spawn(["wl-copy", "--foreground", "--type", "x-kde-passwordManagerHint", "secret"]);
-    await eventually(() => cli.fails("POLICY_DENIED", "clipboard-get"));
-  });
-
   await test.step("with only the foreign toplevel list, windows are focused and closed but not pointed at", async () => {
     await cli.ok("daemon", "stop");
     session.export({ SWAYSOCK: "" });
-    const headed = session.cli.with({ flags: ["--headed"] });
+    const { headed } = session;
+    await reportsRoutes(session, [...ROUTES, "wlr-foreign-toplevel"]);
     await startFixture(session, "gtk3", { title: "Other", name: "other" });
-    await scene.app.becomes({ active: false });
     await headed.ok("focus-window", "--app", scene.app.app);
-    await scene.app.becomes({ active: true });
+    await sway(`[pid=${scene.app.pid} con_id=__focused__] nop`);
     await headed.fails("ACTION_NOT_SUPPORTED", "right-click", "*:Tiny", "--app", scene.app.app);
     await headed.ok("close-window", "--app", scene.app.app);
     await scene.app.program.exited;
