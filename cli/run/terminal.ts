@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { createInterface } from "node:readline";
 import process from "node:process";
 import { print } from "../process.ts";
 
@@ -9,11 +9,11 @@ export function say(line: string): void {
 
 /** Anything but a yes is a no, the end of input included. Ctrl-C stays a signal, since the terminal is left as it is. */
 export async function askPerson(question: string, signal: AbortSignal): Promise<boolean> {
-  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const ended = new Promise<string>((resolve) => lines.once("close", () => resolve("")));
-  try {
-    return /^y(es)?$/i.test((await Promise.race([lines.question(`${question} [y/N] `, { signal }), ended])).trim());
-  } finally {
-    lines.close();
-  }
+  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false, signal });
+  const answer = await new Promise<string>((resolve) =>
+    lines.once("close", () => resolve("")).question(`${question} [y/N] `, resolve)
+  );
+  lines.close();
+  signal.throwIfAborted();
+  return /^y(es)?$/i.test(answer.trim());
 }
