@@ -3,7 +3,7 @@ import { stateRootPath } from "../core/daemon/address.ts";
 import type { Printout } from "../core/daemon/protocol.ts";
 import { watchDaemon, WATCHDOG_ARG } from "../core/daemon/watchdog.ts";
 import { loadBackEnd, loadDesktops } from "./back_end.ts";
-import { DAEMON_ARG } from "./link.ts";
+import { checkSameBuild, DAEMON_ARG } from "./link.ts";
 
 const NOTHING: Disposable = { [Symbol.dispose]() {} };
 
@@ -11,8 +11,10 @@ const NOTHING: Disposable = { [Symbol.dispose]() {} };
 export async function runHidden([role, ...args]: readonly string[]): Promise<Printout | undefined> {
   const stateRoot = stateRootPath(Deno.env.toObject());
   try {
-    if (role === DAEMON_ARG) await (await import("./daemon.ts")).runDaemon(args[0]);
-    else if (role === "__desktop") await (await loadDesktops(stateRoot))?.supervise(args);
+    if (role === DAEMON_ARG) {
+      checkSameBuild();
+      await (await import("./daemon.ts")).runDaemon(args[0]);
+    } else if (role === "__desktop") await (await loadDesktops(stateRoot))?.supervise(args);
     else if (role === WATCHDOG_ARG) {
       const undoOnDeath = (): Promise<Disposable> => Promise.resolve(NOTHING);
       await watchDaemon(await loadBackEnd({ stateRoot, privateDesktop: false, stayAwake: () => NOTHING, undoOnDeath }));

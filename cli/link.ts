@@ -1,10 +1,13 @@
-import { daemonAddress, desktopName, runtimeFolderPath, stateRootPath } from "../core/daemon/address.ts";
+import { BUILD, daemonAddress, desktopName, runtimeFolderPath, stateRootPath } from "../core/daemon/address.ts";
 import type { DaemonLink } from "../core/daemon/client.ts";
 import { connect } from "../core/daemon/connect.ts";
 import { PrivateFolder } from "../core/private_folder.ts";
 import { selfCommand } from "../platform/self.ts";
 
 export const DAEMON_ARG = "__daemon";
+
+/** The variable that tells a starting daemon which build its starter is. */
+const WANTED_BUILD = "AGENT_DESKTOP_WANTED_BUILD";
 
 /** Left alone, V8 sizes its heap by the machine's memory, and the daemon holds twice as much for little gain. */
 export const DAEMON_V8_FLAGS = "--max-semi-space-size=4,--heap-growing-percent=30";
@@ -14,6 +17,12 @@ export function checkFolders(): void {
   const env = Deno.env.toObject();
   new PrivateFolder(stateRootPath(env)).validate();
   new PrivateFolder(runtimeFolderPath({ env, uid: Deno.uid() })).validate();
+}
+
+/** A server that outlives an upgrade starts the new build, and would wait in vain at the old one's address. */
+export function checkSameBuild(): void {
+  if ((Deno.env.get(WANTED_BUILD) ?? BUILD) === BUILD) return;
+  throw new Error("agent-desktop has been upgraded since this process began. Restart it");
 }
 
 /** The way from this executable to its daemon, or to another host's. */
@@ -28,7 +37,7 @@ export function daemonLink({ desktop, socket }: { desktop?: string; socket?: str
       const { command, args } = selfCommand(name ? [DAEMON_ARG, name] : [DAEMON_ARG]);
       // Its own folder, so that the daemon never keeps the caller's from being removed or unmounted.
       const cwd = locale.env.SystemRoot ?? "/";
-      const env = { DENO_V8_FLAGS: DAEMON_V8_FLAGS };
+      const env = { DENO_V8_FLAGS: DAEMON_V8_FLAGS, [WANTED_BUILD]: BUILD };
       const options = { args, cwd, env, stdin: "null", stdout: "piped", stderr: "null", detached: true } as const;
       const child = new Deno.Command(command, options).spawn();
       child.unref();

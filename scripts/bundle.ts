@@ -57,16 +57,26 @@ export interface Bundle {
   modules: string[];
 }
 
-/** Writes the program, and each of `clients`, which are built with the same id and so find the same daemon. */
-export async function bundleProgram(outdir: string, clients: readonly esbuild.BuildOptions[] = []): Promise<Bundle> {
+interface BundleOptions {
+  /** More to build, with the same id, so that they find the same daemon. */
+  clients?: readonly esbuild.BuildOptions[];
+  /** It is to be compiled into a single executable. */
+  standalone?: boolean;
+}
+
+export async function bundleProgram(
+  outdir: string,
+  { clients = [], standalone = false }: BundleOptions,
+): Promise<Bundle> {
   const packages = await npmPackages(ENTRY);
   const plugins = [
     npmResolver(packages),
     evaluated(EVALUATED),
     leanZod,
   ];
+  const define = { ...COMMON.define, "Deno.build.standalone": String(standalone) };
   const build = (options: esbuild.BuildOptions): Promise<esbuild.BuildResult<typeof COMMON>> =>
-    esbuild.build({ outdir, plugins, ...COMMON, ...options } as typeof COMMON);
+    esbuild.build({ outdir, plugins, ...COMMON, define, ...options } as typeof COMMON);
   const deferred = new Set<string>();
   try {
     const fastPath = await build({ entryPoints: { cli: ENTRY }, plugins: [deferTo(deferred)] });
@@ -111,6 +121,6 @@ const LAUNCHER: esbuild.BuildOptions = {
 /** The program, with the npm package's launcher and library. */
 export async function bundleDist(): Promise<void> {
   rmSync(join(DIST, "program"), { recursive: true, force: true });
-  await bundleProgram(DIST, [LAUNCHER, { entryPoints: ["mod.ts"] }]);
+  await bundleProgram(DIST, { clients: [LAUNCHER, { entryPoints: ["mod.ts"] }] });
   chmodSync(join(DIST, "launcher.cjs"), 0o755);
 }

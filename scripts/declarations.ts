@@ -10,6 +10,8 @@ import { DIST, ROOT } from "./root.ts";
 
 const ENTRY = join(ROOT, "mod.ts");
 const OUT = join(DIST, "types");
+/** What the types need, whichever libraries a project has chosen. */
+const LIBRARIES = '/// <reference lib="es2022" />\n/// <reference lib="esnext.disposable" />\n';
 const RELATIVE_IMPORT = /(?<=from "|import\(")(\.[^"]*)\.[jt]s(?=")/g;
 
 async function createProgram(): Promise<ts.Program> {
@@ -62,6 +64,6 @@ export async function writeDeclarations(): Promise<void> {
     const target = join(OUT, relative(ROOT, source)).replace(/\.ts$/, ".d.ts");
     mkdirSync(dirname(target), { recursive: true });
     // The engine's insides are reached through the handlers' signatures. A project on Node has no types for Deno.
-    writeFileSync(target, text.replace(/\bDeno\.[A-Z]\w+/g, "unknown"));
+    writeFileSync(target, (source === ENTRY ? LIBRARIES : "") + text.replace(/\bDeno\.[A-Z]\w+/g, "unknown"));
   }
 }

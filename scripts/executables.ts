@@ -1,6 +1,6 @@
 /** The single executables, and their checksums. */
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { DAEMON_V8_FLAGS } from "../cli/link.ts";
 import { VERSION } from "../core/version.ts";
@@ -85,13 +85,14 @@ export async function compileExecutables(options: CompileOptions): Promise<strin
   const scratch = Deno.makeTempDirSync();
   const outputs: string[] = [];
   try {
-    const bundle = await bundleProgram(scratch);
+    const bundle = await bundleProgram(scratch, { standalone: true });
     for (const target of targets) {
       const output = join(out, `agent-desktop-${target}${target.startsWith("windows") ? ".exe" : ""}`);
       await compile(compiler, target, bundle, output);
       if (target === HOST) await checkRuns(output);
       outputs.push(output);
     }
+    copyFileSync(join(scratch, "THIRD_PARTY_LICENSES"), join(out, "THIRD_PARTY_LICENSES"));
     return outputs;
   } finally {
     rmSync(scratch, { recursive: true });

@@ -1,8 +1,10 @@
 /** Lets esbuild find the npm packages that Deno has resolved, which are in its cache and not in node_modules. */
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join, sep } from "node:path";
 import type { Plugin } from "esbuild";
 import manifest from "../deno.json" with { type: "json" };
+import { ROOT } from "./root.ts";
 
 export interface NpmPackage {
   name: string;
@@ -14,12 +16,16 @@ export interface NpmPackage {
 
 /** The packages that these modules need, by key. Any that is missing from the cache is downloaded. */
 export async function npmPackages(entry: string): Promise<Record<string, NpmPackage>> {
-  const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json", "--quiet", entry], stderr: "inherit" });
+  const args = ["info", "--json", "--quiet", entry];
+  const info = new Deno.Command(Deno.execPath(), { args, cwd: ROOT, stderr: "inherit" });
   const { success, stdout } = await info.output();
   const graph = success ? JSON.parse(new TextDecoder().decode(stdout)) : { modules: [{ error: "see above" }] };
   const unresolved = graph.modules.find(({ error }: { error?: string }) => error);
   if (unresolved) throw new Error(`Could not fetch what ${entry} imports: ${unresolved.error}`);
-  return graph.npmPackages;
+  const packages: Record<string, NpmPackage> = graph.npmPackages;
+  // esbuild names each file by its real path.
+  for (const it of Object.values(packages)) it.localPath &&= realpathSync(it.localPath);
+  return packages;
 }
 
 export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
@@ -34,6 +40,8 @@ export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
     name: "npm packages",
     setup(build): void {
       build.onResolve({ filter: /^[@\w][^:]*$/ }, ({ path, importer, kind }) => {
+        // Bundled, a package's code is no longer in a package, where alone Deno takes a built-in's bare name.
+        if (isBuiltin(path)) return { path: `node:${path}`, external: true };
         const target = visibleFrom(importer).find(({ name }) => path === name || path.startsWith(`${name}/`));
         if (!target || !importer) return undefined;
         // From inside a package that has `exports`, its own name resolves through them.
