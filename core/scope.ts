@@ -17,10 +17,22 @@ const MAX_CANDIDATES = 10;
  */
 export type Fallback = "focused" | "last-or-focused" | "last";
 
+/** What an agent was last shown of each window, by id. */
+class Views extends RecentMap<string, readonly Line[]> {
+  /** The windows shown since it last read or acted on one, such as those that its action opened. */
+  readonly fresh = new Set<string>();
+
+  override set(id: string, lines: readonly Line[]): void {
+    this.fresh.add(id);
+    super.set(id, lines);
+  }
+}
+
 interface AgentMemory {
   window?: WindowInfo;
-  /** What it was last shown of each window, by id. */
-  views: RecentMap<string, readonly Line[]>;
+  /** The window that it belongs to, then that one's owner, and so on, as far as the agent has met them. */
+  owners: readonly string[];
+  views: Views;
 }
 
 class Agents {
@@ -28,13 +40,17 @@ class Agents {
 }
 
 export function memoryOf(call: Call): AgentMemory {
-  return call.engine.service(Agents).memories.obtain(call.agentKey, () => ({ views: new RecentMap(8) }));
+  return call.engine.service(Agents).memories.obtain(call.agentKey, () => ({ owners: [], views: new Views(8) }));
 }
 
 /** Notes that the call is about this window. */
 export function attend(call: Call, window: WindowInfo): WindowInfo {
-  call.window = memoryOf(call).window = window;
-  return window;
+  const memory = memoryOf(call);
+  const at = memory.owners.indexOf(window.ownerId ?? "");
+  const above = window.ownerId === memory.window?.id ? memory.owners : at < 0 ? [] : memory.owners.slice(at + 1);
+  memory.owners = window.ownerId === undefined ? [] : [window.ownerId, ...above];
+  memory.views.fresh.clear();
+  return call.window = memory.window = window;
 }
 
 export function isListed({ kind }: WindowInfo): boolean {
@@ -177,13 +193,28 @@ export interface Place {
 }
 
 async function lastPlace(call: Call, deadline: Deadline): Promise<Place | undefined> {
-  const last = memoryOf(call).window;
+  const { window: last, owners, views } = memoryOf(call);
   if (!last || call.platform.apps.processState(last.pid, last.processInstance) === "exited") return undefined;
   const siblings = await call.platform.windows.list({ pids: [last.pid] }, deadline);
+  let window = siblings.find(({ id }) => id === last.id) ?? await windowById(call, last.id, deadline, last.pid);
   // A dialog that has closed hands back to the window that it belonged to.
-  const window = siblings.find(({ id }) => id === last.id) ?? await windowById(call, last.id, deadline, last.pid) ??
-    (last.ownerId === undefined ? undefined : await windowById(call, last.ownerId, deadline));
+  for (const id of owners) window ??= await windowById(call, id, deadline);
+  // A wizard hands on to the window that it opened. The app's other windows may be the person's.
+  const opened = siblings.filter((each) => isListed(each) && views.fresh.has(each.id));
+  const successors = opened.filter(({ ownerId }) => !opened.some(({ id }) => id === ownerId));
+  if (successors.length === 1) window ??= successors[0];
   return window && { window: frontmostOf(window, siblings), siblings };
+}
+
+function noScope(call: Call): DesktopError {
+  const last = memoryOf(call).window;
+  const message = last
+    ? "No window was named, and the one that this agent last used has closed"
+    : "No window was named, and this agent has not read or acted on one";
+  return new DesktopError("POLICY_DENIED", message, {
+    suggestion: `Add --app ${last ? JSON.stringify(last.appName) : "NAME"} or --window-id ID`,
+    details: { kind: "no_scope" },
+  });
 }
 
 async function placeOfId(call: Call, id: string | undefined, deadline: Deadline): Promise<Place | undefined> {
@@ -218,14 +249,7 @@ export async function resolvePlace(
     : await lastPlace(call, deadline) ?? (fallback === "last" ? undefined : await focused());
   if (place) return place;
   if (fallback !== "last") throw windowNotFound("No window has the focus; name one with --app or --window-id");
-  throw new DesktopError(
-    "POLICY_DENIED",
-    "No window was named, and this agent has none open that it read or acted on",
-    {
-      suggestion: "Add --app NAME or --window-id ID",
-      details: { kind: "no_scope" },
-    },
-  );
+  throw noScope(call);
 }
 
 /** The window that the scope names, which becomes this agent's last. */

@@ -120,7 +120,14 @@ export async function observeMenuBar(call: Call, { window, siblings }: Place, de
     const bar = bars.find(isShown) ?? bars[0];
     if (bar) return await observe(call, window, { extent: "all", root: bar.handle, deadline });
   }
-  throw surfaceAbsent("menubar", window, true);
+  throw new DesktopError(
+    "ELEMENT_NOT_FOUND",
+    `This ${window.kind} has no menu bar; look for a button that opens a menu`,
+    {
+      suggestion: `agent-desktop read --window-id ${window.id}`,
+      details: { kind: "surface_absent", surface: "menubar", complete: true },
+    },
+  );
 }
 
 /** Reads the layer that `--surface` names, in full. The caller disposes of the view. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AppInfo, Launched, LaunchPlan } from "../../../platform/apps.ts";
 import type { Endpoint } from "../../../platform/browser.ts";
 import { Deadline } from "../../../platform/deadline.ts";
-import { DesktopError, ignoring } from "../../../platform/errors.ts";
+import { DesktopError, hasCode, ignoring } from "../../../platform/errors.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
 import { focusWindow } from "../../actions/focus.ts";
 import { applyChange } from "../../actions/pipeline.ts";
@@ -15,6 +15,7 @@ import { type Disposition, disposition } from "../../envelope.ts";
 import { Guards } from "../../guards/guards.ts";
 import { renderFields } from "../../render.ts";
 import { attend, isListed, namesOf, type WindowRecord, windowRecord } from "../../scope.ts";
+import { observe } from "../../tree/view.ts";
 import { Arrival } from "./arrival.ts";
 import { environmentOf, programArgument, variablesArg, workingFolder } from "./program_args.ts";
 
@@ -62,6 +63,17 @@ async function windowsOfCopies(call: Call, copies: readonly AppInfo[]): Promise<
   return (await call.platform.windows.list({ pids: copies.map(({ pid }) => pid) }, call.deadline)).filter(isListed);
 }
 
+/** An app is on the accessibility bus before each of its windows is. One that may not be read cannot be asked. */
+async function hasTree(call: Call, window: WindowInfo, deadline: Deadline): Promise<boolean> {
+  if (!window.accessible) return false;
+  try {
+    using _view = await observe(call, window, { extent: "node", deadline: deadline.within(TREE_GRACE_MS) });
+    return true;
+  } catch (error) {
+    return hasCode(error, "POLICY_DENIED");
+  }
+}
+
 /** The window that the launch brought up, or the old one that took over. Undefined if the app shows none in time. */
 async function awaitWindow(
   call: Call,
@@ -81,8 +93,7 @@ async function awaitWindow(
     await onCopies(copies);
     const windows = await windowsOfCopies(call, copies);
     const opened = windows.filter(({ id, visible }) => visible !== false && !old.some((window) => window.id === id));
-    const readable = opened.find(({ accessible }) => accessible);
-    if (readable) return readable;
+    for (const window of opened) if (await hasTree(call, window, deadline)) return window;
     if (opened[0] && opened[0].id !== treeless?.window.id) {
       treeless = { window: opened[0], grace: Deadline.after(TREE_GRACE_MS) };
     }

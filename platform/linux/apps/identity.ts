@@ -40,13 +40,15 @@ function identify(app: RunningApp, processInstance: string, kernelName: string):
   // Chromium rewrites its command line as one string.
   const invoked = programNames([program.split(" -")[0]!, ...args]);
   const executable = programNames([executableOf(app.pid) ?? ""]);
+  const isJava = basename(program) === "java";
   const own = [app.atspiName === ANY_JAVA_APP ? "" : app.atspiName ?? "", ...app.classes, ...invoked, ...executable]
     .filter(Boolean);
   const installed = entries ??= installedEntries(Deno.env.toObject());
   // One process can stand for several entries, as LibreOffice does for Writer and Calc.
   const launchers = own.flatMap((name) => entryOfRunning(installed, name) ?? []);
   return {
-    name: own[0] ?? kernelName,
+    // Java names its windows after its main class.
+    name: (isJava ? launchers[0]?.id : undefined) ?? own[0] ?? kernelName,
     pid: app.pid,
     processInstance,
     bundleId: launchers[0]?.id,
