@@ -16,6 +16,8 @@ const program = join(import.meta.dirname!, "..", "dist", os === "windows" ? "age
 const stateRoot = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "agent-desktop-demo-" }));
 const desktop = os === "linux" ? ["--desktop", "demo"] : [];
 
+let interrupted = false;
+
 async function call<Data>(...args: string[]): Promise<Envelope<Data>> {
   const { stdout } = await new Deno.Command(program, { args, env: { AGENT_DESKTOP_HOME: stateRoot } }).output();
   return JSON.parse(new TextDecoder().decode(stdout));
@@ -23,7 +25,9 @@ async function call<Data>(...args: string[]): Promise<Envelope<Data>> {
 
 async function step<Data>(args: string[], summarise?: (data: Data) => string): Promise<Data> {
   console.log(`\n%c$ agent-desktop ${args.join(" ")}`, "font-weight: bold");
-  const envelope = await call<Data>(...args);
+  const envelope = await call<Data>(...args).finally(() => {
+    if (interrupted) throw new Error("Interrupted");
+  });
   if (!envelope.ok) throw new Error(renderText(envelope));
   const lines = (summarise?.(envelope.data) ?? renderText(envelope)).split("\n");
   const hidden = lines.splice(MAX_LINES_SHOWN);
@@ -47,6 +51,9 @@ async function calculate(): Promise<void> {
   if (!displays(await read(), ANSWER)) throw new Error(`The calculator does not show ${ANSWER}`);
   await step([...desktop, "close-window", ...scope], () => "closed");
 }
+
+// Ctrl-C ends the call in flight, which fails its step. This process lives on to clear up.
+Deno.addSignalListener("SIGINT", () => interrupted = true);
 
 try {
   if (os === "linux") {

@@ -40,7 +40,6 @@ export async function exchange(
     if (signal?.aborted) cancel();
     for (let reply = await wire.receive(); reply; reply = await wire.receive()) {
       if ("sending" in reply) sending = reply.sending;
-      else if ("progress" in reply) continue;
       else if ("needStdin" in reply) {
         const text = readStdin?.(reply.needStdin.maxBytes) ?? Promise.reject(new Error("There is no stdin here"));
         wire.send(await text.then((stdin) => ({ stdin }), (error: Error) => ({ stdinError: error.message })));

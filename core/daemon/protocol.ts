@@ -61,8 +61,7 @@ export type FinalMessage =
 export type InterimMessage =
   | { needStdin: { maxBytes: number } }
   /** Input is about to be sent. Should the daemon die from here on, the delivery is uncertain. */
-  | { sending: string }
-  | { progress: { message: string; elapsedMs: number; totalMs: number } };
+  | { sending: string };
 
 export type DaemonMessage = FinalMessage | InterimMessage;
 
