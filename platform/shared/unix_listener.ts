@@ -14,7 +14,7 @@ interface Client {
 
 /** A Unix socket whose clients come with the pid that the kernel recorded for them. */
 export function listenUnix(path: string): { accept(): Promise<Client | undefined>; close(): void } {
-  const { symbols: libc } = Deno.dlopen(DARWIN ? "libSystem.B.dylib" : "libc.so.6", {
+  const { symbols: libc } = Deno.dlopen(DARWIN ? "/usr/lib/libSystem.B.dylib" : "libc.so.6", {
     getsockname: { parameters: ["i32", "buffer", "buffer"], result: "i32" },
     getsockopt: { parameters: ["i32", "i32", "i32", "buffer", "buffer"], result: "i32" },
   });
