@@ -12,7 +12,7 @@ function statOf(path: string): Deno.FileInfo | undefined {
 
 /** A folder for what only this user may see. It is checked at each use, since it can be replaced at any time. */
 export class PrivateFolder {
-  /** `restrict` closes a new folder to others where file modes do not. */
+  /** Where file modes mean nothing, `restrict` makes a missing folder, and throws for one that is open to others. */
   constructor(readonly path: string, private readonly restrict?: (path: string) => void) {}
 
   /** Throws INVALID_ARGS if the path could never serve. Gives what is there now. */
@@ -32,7 +32,15 @@ export class PrivateFolder {
 
   /** Why nothing may be written here, if there is a reason. */
   exposure(stat = this.validate()): DesktopError | undefined {
-    if (Deno.build.os === "windows" || !((stat?.mode ?? 0) & 0o077)) return undefined;
+    if (!stat) return undefined;
+    if (this.restrict) {
+      try {
+        return void this.restrict(this.path);
+      } catch (error) {
+        return DesktopError.from(error);
+      }
+    }
+    if (Deno.build.os === "windows" || !((stat.mode ?? 0) & 0o077)) return undefined;
     return new DesktopError("PERM_DENIED", `${this.path} is open to other users`, {
       suggestion: `chmod 700 ${JSON.stringify(this.path)}`,
       details: { path: this.path },
@@ -42,10 +50,8 @@ export class PrivateFolder {
   /** Makes the folder if need be, and gives its path once it is safe to write in. */
   open(): string {
     const stat = this.validate();
-    if (!stat) {
-      Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
-      this.restrict?.(this.path);
-    }
+    if (!stat && this.restrict) this.restrict(this.path);
+    else if (!stat) Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
     const exposure = this.exposure(stat);
     if (exposure) throw exposure;
     return this.path;

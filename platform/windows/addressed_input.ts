@@ -2,10 +2,11 @@
 import type { Deadline } from "../deadline.ts";
 import { contains, type Point } from "../geometry.ts";
 import type { Button, Combo, Gesture, WindowInput } from "../input.ts";
+import { withNewlines } from "../shared/nodes.ts";
 import * as win from "./bindings/constants.ts";
 import { user32 } from "./bindings/libraries.ts";
 import { allocate, MAKELPARAM, pointValue } from "./bindings/memory.ts";
-import { hasStyle, type Hwnd, isEnabled, outerBounds, pointFor } from "./hwnd.ts";
+import { hasStyle, type Hwnd, inUnitsOf, isEnabled, outerBounds, pointFor } from "./hwnd.ts";
 import { isExtended, scanCode, virtualKeys } from "./keys.ts";
 import { attachInput, drain, post, requireAnswer } from "./messages.ts";
 import { quirksOf } from "./quirks.ts";
@@ -44,7 +45,7 @@ function pointerStep(hwnd: Hwnd, gesture: Extract<Gesture, { at: Point }>): Step
   // The title bar and the menu bar follow the real pointer.
   if (gesture.kind !== "wheel" && (x < 0 || y < 0)) return undefined;
   const place = MAKELPARAM(x, y);
-  return () => {
+  const postAll = (): void => {
     if (gesture.kind === "wheel") {
       for (const [message, notches] of [[win.WM_MOUSEWHEEL, gesture.dy], [win.WM_MOUSEHWHEEL, gesture.dx]] as const) {
         for (let notch = 0; notch < Math.abs(notches); notch++) {
@@ -63,12 +64,14 @@ function pointerStep(hwnd: Hwnd, gesture: Extract<Gesture, { at: Point }>): Step
       post(hwnd, up, 0, place);
     }
   };
+  // Windows rescales a mouse message's place from the sender's units to the window's, and ours is in those already.
+  return () => inUnitsOf(hwnd, postAll);
 }
 
 function textStep(hwnd: Hwnd, text: string): Step | undefined {
   // Anywhere else a line break could submit.
   if (text.includes("\n") && !(controlKind(hwnd) === "edit" && hasStyle(hwnd, win.ES_MULTILINE))) return undefined;
-  const units = text.replace(/\r?\n/g, "\r");
+  const units = text.replaceAll("\n", "\r");
   return async (deadline) => {
     for (let index = 0; index < units.length; index++) {
       if (index % CHARACTERS_PER_RUN === CHARACTERS_PER_RUN - 1) await drain(hwnd, deadline);
@@ -122,7 +125,7 @@ function stepFor(
   const target = "at" in gesture ? controlAt(window, gesture.at) : typedIn();
   // A posted message would get past a modal dialog, and another toolkit may be embedded in the window.
   if (target === undefined || !isEnabled(target) || !quirksOf(target).honours.has(gesture.kind)) return undefined;
-  if (gesture.kind === "text") return { target, step: textStep(target, gesture.text) };
+  if (gesture.kind === "text") return { target, step: textStep(target, withNewlines(gesture.text)) };
   return { target, step: gesture.kind === "keys" ? keysStep(target, gesture.combo) : pointerStep(target, gesture) };
 }
 

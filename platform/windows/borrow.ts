@@ -1,33 +1,21 @@
-/** Takes the real pointer and keyboard while the person is idle, and puts things back. */
-import type { Deadline } from "../deadline.ts";
-import type { Loan } from "../input.ts";
+/** The real pointer and keyboard, as something to borrow. */
+import type { Seat } from "../shared/loan.ts";
 import * as win from "./bindings/constants.ts";
 import { kernel32, user32 } from "./bindings/libraries.ts";
 import { LASTINPUTINFO } from "./bindings/structs.ts";
 import { hasExStyle, type Hwnd, topLevelWindows } from "./hwnd.ts";
+import { MODIFIER_KEYS } from "./keys.ts";
 import { movePointer, ourInput, pointerPosition } from "./send_input.ts";
 import { activate, kindOf, QUIETLY } from "./windows.ts";
 
-const POLL_MS = 20;
-/** Windows stamps our own input a little after we send it, by a coarse clock. */
-const OWN_INPUT_MS = 50;
-
-/** The tick of the latest input, unless it was ours. */
-function personsLastInput(): number | undefined {
-  const tick = LASTINPUTINFO.query((out) => user32().GetLastInputInfo(out))?.dwTime;
-  return tick === undefined || Math.abs(tick - ourInput.tick | 0) <= OWN_INPUT_MS ? undefined : tick;
-}
-
-function idleFor(): number {
-  const tick = personsLastInput();
-  return tick === undefined ? Infinity : kernel32().GetTickCount() - tick >>> 0;
-}
+const HOLDABLE = [win.VK_LBUTTON, win.VK_RBUTTON, win.VK_MBUTTON, ...Object.values(MODIFIER_KEYS)];
 
 /** Placing a window after a topmost one would make it topmost too. */
 function stackingOrder(): Hwnd[] {
   return topLevelWindows().filter((hwnd) => kindOf(hwnd) === "window" && !hasExStyle(hwnd, win.WS_EX_TOPMOST));
 }
 
+/** Only the foreground app may raise a window, so each is put behind the one that was above it. */
 function restack(wanted: readonly Hwnd[]): void {
   const present = stackingOrder().filter((hwnd) => wanted.includes(hwnd));
   const alive = wanted.filter((hwnd) => present.includes(hwnd));
@@ -36,33 +24,24 @@ function restack(wanted: readonly Hwnd[]): void {
   alive.slice(1).forEach((hwnd, index) => user32().SetWindowPos(hwnd, alive[index]!, 0, 0, 0, 0, flags));
 }
 
-export async function borrow(idleMs: number, deadline: Deadline): Promise<Loan> {
-  while (idleFor() < idleMs) {
-    deadline.throwIfExpired("waiting for the person to pause");
-    await deadline.sleep(POLL_MS);
-  }
-  const [pointer, focus, order, lastInput] = [
-    pointerPosition(),
-    user32().GetForegroundWindow(),
-    stackingOrder(),
-    personsLastInput(),
-  ];
-  ourInput.pointer = pointer;
-  const pointerMoved = (): boolean => {
-    const now = pointerPosition();
-    return now?.x !== ourInput.pointer?.x || now?.y !== ourInput.pointer?.y;
-  };
-  const interruption = new AbortController();
-  const watch = setInterval(() => {
-    if (pointerMoved() || (personsLastInput() ?? lastInput) !== lastInput) interruption.abort();
-  }, POLL_MS);
+export function seat(weHoldInput: () => boolean): Seat {
   return {
-    interrupted: interruption.signal,
-    async giveBack(deadline): Promise<void> {
-      clearInterval(watch);
-      if (pointer && !pointerMoved()) movePointer(pointer);
-      if (user32().IsWindow(focus) && user32().GetForegroundWindow() !== focus) await activate(focus, deadline);
-      restack(order);
+    // Windows stamps input by a clock that ticks every 16 ms.
+    echoMs: 50,
+    idleMs() {
+      const last = LASTINPUTINFO.query((out) => user32().GetLastInputInfo(out))?.dwTime;
+      return last === undefined ? Infinity : kernel32().GetTickCount() - last >>> 0;
+    },
+    sentAt: () => ourInput.sentAt,
+    personIsPressing: () => !weHoldInput() && HOLDABLE.some((key) => user32().GetAsyncKeyState(key) < 0),
+    pointer: pointerPosition,
+    movePointer,
+    rememberWindows() {
+      const [focus, order] = [user32().GetForegroundWindow(), stackingOrder()];
+      return async (deadline) => {
+        if (user32().IsWindow(focus) && user32().GetForegroundWindow() !== focus) await activate(focus, deadline);
+        restack(order);
+      };
     },
   };
 }

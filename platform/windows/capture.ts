@@ -28,6 +28,11 @@ function describeMonitor(handle: bigint): Monitor[] {
   }];
 }
 
+function monitors(): Monitor[] {
+  return collect((callback) => user32().EnumDisplayMonitors(0n, null, callback, 0n)).flatMap(describeMonitor)
+    .sort((a, b) => Number(b.primary) - Number(a.primary));
+}
+
 function pictureOf(canvas: Canvas, { x, y }: Rect, scale: number): Picture {
   const { width, height, pixels } = canvas;
   return {
@@ -84,13 +89,10 @@ function isCovered(hwnd: Hwnd, area: Rect): boolean {
 }
 
 export class WindowsDisplay implements Display {
-  readonly overlay = new WindowsOverlay();
+  readonly overlay = new WindowsOverlay(monitors);
 
   monitors(): Promise<Monitor[]> {
-    const monitors = collect((callback) => user32().EnumDisplayMonitors(0n, null, callback, 0n)).flatMap(
-      describeMonitor,
-    );
-    return Promise.resolve(monitors.sort((a, b) => Number(b.primary) - Number(a.primary)));
+    return Promise.try(monitors);
   }
 
   captureMonitor({ bounds }: Monitor, deadline: Deadline): Promise<Picture> {

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Clipboard, ClipboardContent } from "../clipboard.ts";
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
+import { secretOnClipboard } from "../shared/clipboard.ts";
 import * as win from "./bindings/constants.ts";
 import { kernel32, shell32, user32 } from "./bindings/libraries.ts";
 import { fromWide, memoryAt, readWide, wide } from "./bindings/memory.ts";
@@ -99,9 +100,7 @@ export const clipboard: Clipboard = {
     const read = await readerFor(type);
     return await withClipboard(deadline, () => {
       if (!SECRET_MARKS.some((mark) => user32().IsClipboardFormatAvailable(format(mark)))) return read();
-      throw new DesktopError("POLICY_DENIED", "The app that filled the clipboard marked its content as a secret", {
-        details: { kind: "secret_clipboard", retryable: false },
-      });
+      throw secretOnClipboard();
     });
   },
 

@@ -1,19 +1,14 @@
 /** What a handle stands for, and the book-keeping of one read. */
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
-import { flatten, type Handle, MAX_VALUE_CHARS, type UiNode } from "../node.ts";
+import { flatten, type Handle, type UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
 import type { HandleTable } from "../shared/handle_table.ts";
+import type { WholeText } from "../shared/nodes.ts";
 import type { Intent, ReadOptions } from "../tree.ts";
 import type { Hwnd } from "./hwnd.ts";
 
 export type Facts = Omit<UiNode, "handle" | "children">;
-
-/** Offsets count code points, and a line break is one `\n`. */
-export interface WholeText {
-  text: string;
-  selection?: { start: number; end: number };
-}
 
 /** A UI Automation element, a Win32 control, a list's entry or a menu's. */
 export interface Element {
@@ -23,33 +18,6 @@ export interface Element {
   plan(node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined>;
   text?(deadline: Deadline): Promise<WholeText | undefined>;
   free?(): void;
-}
-
-/** The flags whose condition holds. */
-export function those<Flag extends string>(conditions: { [Name in Flag]?: unknown }): Flag[] {
-  return (Object.keys(conditions) as Flag[]).filter((flag) => conditions[flag]);
-}
-
-export function withNewlines(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
-}
-
-/** As much of the text as a node's value holds. */
-export function clipped(text: string): string {
-  return [...withNewlines(text.slice(0, MAX_VALUE_CHARS * 2))].slice(0, MAX_VALUE_CHARS).join("");
-}
-
-function sameLabel(a: string, b: string): boolean {
-  return a.trim().toLowerCase() === b.trim().toLowerCase();
-}
-
-/** The option with exactly this text, else the one that differs only in case. */
-export function pickOption<Option extends { name: string }>(options: readonly Option[], wanted: string): Option {
-  const found = options.find(({ name }) => name === wanted) ?? options.find(({ name }) => sameLabel(name, wanted));
-  if (found) return found;
-  throw new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(wanted)}`, {
-    details: { kind: "option_absent", options: options.slice(0, 20).map(({ name }) => name) },
-  });
 }
 
 export function numberWithin(text: string, minimum: number, maximum: number): number {

@@ -1,14 +1,16 @@
 /** The real pointer and keyboard. */
 import type { Buffer } from "node:buffer";
 import type { Deadline } from "../deadline.ts";
-import { screenPoint } from "../geometry.ts";
-import type { Button, Gesture, Holdable, Input, Modifier } from "../input.ts";
+import type { Button, Gesture, Holdable, Input, Loan, Modifier } from "../input.ts";
 import type { Plan } from "../plan.ts";
 import type { Host } from "../platform.ts";
+import { dragPath } from "../shared/drag.ts";
+import { Lender } from "../shared/loan.ts";
+import { withNewlines } from "../shared/nodes.ts";
 import { addressedInput } from "./addressed_input.ts";
 import * as win from "./bindings/constants.ts";
 import { user32 } from "./bindings/libraries.ts";
-import { borrow } from "./borrow.ts";
+import { seat } from "./borrow.ts";
 import { type Hwnd, pidOf } from "./hwnd.ts";
 import { knowsKey, MODIFIER_KEYS, virtualKeys } from "./keys.ts";
 import { drain } from "./messages.ts";
@@ -28,7 +30,6 @@ import { windowAt } from "./windows.ts";
 /** Virtual keys and buttons, in the order that they go down. It is also the watchdog's record. */
 type Pressed = readonly (number | Button)[];
 
-const DRAG_STEP_MS = 15;
 const CHARACTERS_PER_RUN = 32;
 const DRAIN_MS = 500;
 
@@ -64,9 +65,9 @@ export function releaseAll(records: readonly unknown[]): void {
 export class WindowsInput implements Input {
   readonly addressed = addressedInput;
   readonly knowsKey = knowsKey;
-  readonly borrow = borrow;
   /** What is down, with the watchdog's record of it and our reason to stay up. */
   readonly #held = new Map<Pressed[number], Disposable[]>();
+  readonly #lender = new Lender(seat(() => this.#held.size > 0));
 
   constructor(private readonly host: Host) {}
 
@@ -102,6 +103,10 @@ export class WindowsInput implements Input {
     };
   }
 
+  borrow(idleMs: number, deadline: Deadline): Promise<Loan> {
+    return this.#lender.borrow(idleMs, deadline);
+  }
+
   close(): void {
     this.#letGo([...this.#held.keys()]);
   }
@@ -126,26 +131,29 @@ export class WindowsInput implements Input {
     if ("at" in gesture) movePointer(gesture.at);
     switch (gesture.kind) {
       case "click":
-        return sendInput(
-          holding(
-            modifierKeys(gesture.modifiers),
-            Array.from({ length: gesture.count }, () => holding([gesture.button])).flat(),
-          ),
+        return this.#sendHolding(
+          modifierKeys(gesture.modifiers),
+          Array.from({ length: gesture.count }, () => holding([gesture.button])).flat(),
         );
       case "wheel":
-        return sendInput(
-          holding(modifierKeys(gesture.modifiers), [
-            ...wheelEvents(gesture.dy, win.MOUSEEVENTF_WHEEL),
-            ...wheelEvents(gesture.dx, win.MOUSEEVENTF_HWHEEL),
-          ]),
-        );
-      case "keys":
-        return sendInput(holding(virtualKeys(gesture.combo, receiver)));
+        return this.#sendHolding(modifierKeys(gesture.modifiers), [
+          ...wheelEvents(gesture.dy, win.MOUSEEVENTF_WHEEL),
+          ...wheelEvents(gesture.dx, win.MOUSEEVENTF_HWHEEL),
+        ]);
+      case "keys": {
+        const keys = virtualKeys(gesture.combo, receiver);
+        return this.#sendHolding(keys.slice(0, -1), holding(keys.slice(-1)));
+      }
       case "text":
-        return await this.#type([...gesture.text], deadline);
+        return await this.#type([...withNewlines(gesture.text)], deadline);
       case "drag":
         return await this.#drag(gesture, deadline);
     }
+  }
+
+  /** A modifier that `key-down` holds stays down afterwards. */
+  #sendHolding(modifiers: readonly number[], events: Buffer[]): void {
+    sendInput(holding(modifiers.filter((key) => !this.#held.has(key)), events));
   }
 
   /** In runs, so that a cancelled call stops and the app's queue does not overflow. */
@@ -157,20 +165,16 @@ export class WindowsInput implements Input {
     }
   }
 
-  async #drag(
-    { from, to, durationMs, dropDelayMs }: Extract<Gesture, { kind: "drag" }>,
-    deadline: Deadline,
-  ): Promise<void> {
-    movePointer(from);
+  async #drag(drag: Extract<Gesture, { kind: "drag" }>, deadline: Deadline): Promise<void> {
+    movePointer(drag.from);
     await this.#press(["left"]);
     try {
-      const steps = Math.max(2, Math.round(durationMs / DRAG_STEP_MS));
-      for (let step = 1; step <= steps; step++) {
-        await deadline.sleep(durationMs / steps);
+      for (const { ms, at } of dragPath(drag)) {
+        await deadline.sleep(ms);
         deadline.throwIfExpired("dragging");
-        movePointer(screenPoint(from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps));
+        movePointer(at);
       }
-      await deadline.sleep(dropDelayMs);
+      await deadline.sleep(drag.dropDelayMs);
     } finally {
       this.#letGo(["left"]);
     }

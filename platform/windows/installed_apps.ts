@@ -30,7 +30,8 @@ async function readShortcut(path: string): Promise<Program | undefined> {
   const executable = expand(readWide(win.MAX_PATH, (out, size) => link.local("GetPath", out, size, 0n, 0)));
   const text = (method: "GetArguments" | "GetWorkingDirectory"): string =>
     expand(readWide(LONGEST_PATH, (out, size) => link.local(method, out, size)));
-  return /\.exe$/i.test(executable)
+  // Windows Installer's own kind of shortcut gives the file that holds its icon.
+  return /\.exe$/i.test(executable) && !/\\Installer\\\{/i.test(executable)
     ? { executable, arguments: text("GetArguments"), folder: text("GetWorkingDirectory") || undefined }
     : undefined;
 }

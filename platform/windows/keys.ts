@@ -1,6 +1,7 @@
 /** Key names, as virtual-key codes and as menus spell them. */
 import { invalidArgs } from "../errors.ts";
-import type { Combo, Modifier, NamedKey } from "../input.ts";
+import type { Combo, Modifier } from "../input.ts";
+import { comboFromLabel, comboText } from "../shared/shortcuts.ts";
 import * as win from "./bindings/constants.ts";
 import { user32 } from "./bindings/libraries.ts";
 import { type Hwnd, threadOf } from "./hwnd.ts";
@@ -65,24 +66,8 @@ export function virtualKeys({ modifiers, key }: Combo, hwnd: Hwnd): number[] {
   return [...new Set([...[...held].map((modifier) => MODIFIER_KEYS[modifier]), code])];
 }
 
-const MODIFIER_ORDER = ["meta", "ctrl", "alt", "shift"] as const;
-
-// deno-fmt-ignore
-const MENU_SPELLINGS: Record<string, Modifier | NamedKey> = {
-  control: "ctrl", strg: "ctrl", umschalt: "shift", maj: "shift", win: "meta", enter: "return", esc: "escape",
-  del: "forwarddelete", delete: "forwarddelete", entf: "forwarddelete", pgup: "pageup", pgdn: "pagedown",
-};
-
-export function comboText({ modifiers, key }: Combo): string {
-  return [...MODIFIER_ORDER.filter((modifier) => modifiers.includes(modifier)), key].join("+");
-}
-
-/** "Ctrl+Shift+S" as `press` takes it. Undefined when it is not one key with modifiers. */
+/** A menu's "Ctrl+Shift+S" as `press` takes it. Apps put other text in that place too. */
 export function shortcutFrom(label: string): string | undefined {
-  const parts = label.toLowerCase().replaceAll(" ", "").split(/\+(?=.)/).map((part) => MENU_SPELLINGS[part] ?? part);
-  const key = parts.pop()!;
-  const modifiers = MODIFIER_ORDER.filter((modifier) => parts.includes(modifier));
-  return modifiers.length === parts.length && ([...key].length === 1 || knowsKey(key))
-    ? comboText({ modifiers, key })
-    : undefined;
+  const combo = comboFromLabel(label);
+  return combo && ([...combo.key].length === 1 || knowsKey(combo.key)) ? comboText(combo) : undefined;
 }

@@ -24,6 +24,8 @@ const STOCK_APPS = new Map([["notepad", []], ["mspaint", []], ["charmap", []], [
   "win32calc",
 ]]]);
 const CHROMIUM_FILES = ["chrome_100_percent.pak", "chrome_proxy.exe", "msedge_proxy.exe", "resources\\app.asar"];
+/** Chromium treats a covered window as a hidden tab, whose page stops updating and leaves the tree. */
+const CHROMIUM_FLAGS = ["--force-renderer-accessibility", "--disable-backgrounding-occluded-windows"];
 const BROWSERS = /^(chrome|msedge|brave|firefox)$/i;
 
 function exitOf(process: Owned | undefined): Promise<number> {
@@ -85,7 +87,7 @@ function planProgram(program: Program, request: LaunchRequest, arbitrary: boolea
   const name = programName(program.executable);
   const chromium = CHROMIUM_FILES.some((file) => existsSync(win32.join(program.executable, "..", file)));
   const args = [
-    ...chromium ? ["--force-renderer-accessibility"] : [],
+    ...chromium ? CHROMIUM_FLAGS : [],
     ...request.newWindow && BROWSERS.test(name) ? ["--new-window"] : [],
     ...request.args,
   ];

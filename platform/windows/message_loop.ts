@@ -53,7 +53,7 @@ export function watchEvents(
     // Later, because the listener may dispose of this callback, which must not happen while it runs.
     (_hook, _event, hwnd, objectId) => queueMicrotask(() => listener(BigInt(hwnd), objectId)),
   );
-  const flags = win.WINEVENT_OUTOFCONTEXT | win.WINEVENT_SKIPOWNPROCESS;
+  const flags = win.WINEVENT_OUTOFCONTEXT | (pid === 0 ? win.WINEVENT_SKIPOWNPROCESS : 0);
   const hooks = ranges.map(([first, last]) =>
     user32().SetWinEventHook(first, last, 0n, callback.pointer, pid, 0, flags)
   );

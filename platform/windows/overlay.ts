@@ -1,7 +1,8 @@
 /** The agent's cursor and highlight, as one layered window for each agent. */
-import { Buffer } from "node:buffer";
-import type { Overlay, OverlayScene } from "../display.ts";
-import { type Rect, screenRect } from "../geometry.ts";
+import type { Buffer } from "node:buffer";
+import type { Monitor, Overlay, OverlayScene } from "../display.ts";
+import { centre, contains, fromScreen, type Point, screenPoint, screenRect } from "../geometry.ts";
+import { boundsOf, type Box, type Patch, patchesOf, type TextSize } from "../shared/overlay_shapes.ts";
 import * as win from "./bindings/constants.ts";
 import { dwmapi, gdi32, user32 } from "./bindings/libraries.ts";
 import { wide } from "./bindings/memory.ts";
@@ -13,64 +14,49 @@ const STYLE = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT | win.WS_EX_TOPMOST | wi
   win.WS_EX_TOOLWINDOW;
 /** The colour that shows as a hole. */
 const CLEAR = 0x010101;
-const ARROW = [[0, 0], [0, 18], [5, 14], [13, 13]] as const;
-const RIPPLE_RADIUS = 14;
-const LABEL = { width: 320, height: 22 };
+const TEXT_FLAGS = win.DT_SINGLELINE | win.DT_NOPREFIX;
 
-function colorRef(colour: string): number {
-  return Buffer.from(colour.slice(1), "hex").readUIntLE(0, 3);
+/** From 0xrrggbb. GDI has red in the low byte. */
+function colorRef(colour: number): number {
+  return (colour & 0xff) << 16 | colour & 0xff00 | colour >> 16;
 }
 
-/** Room for the scene, its ripple and its label. */
-function areaOf({ highlight, cursor, style }: OverlayScene): Rect | undefined {
-  const parts = [highlight, cursor && { ...cursor, width: 0, height: 0 }].filter((part) => part !== undefined);
-  if (parts.length === 0) return undefined;
-  const margin = Math.ceil(LABEL.height * Math.max(1, style.size));
-  const [left, top] = [Math.min(...parts.map(({ x }) => x)) - margin, Math.min(...parts.map(({ y }) => y)) - margin];
-  const right = Math.max(...parts.map(({ x, width }) => x + Math.max(width, LABEL.width))) + margin;
-  const bottom = Math.max(...parts.map(({ y, height }) => y + height)) + margin * 2;
-  return screenRect(Math.floor(left), Math.floor(top), Math.ceil(right - left), Math.ceil(bottom - top));
+function measure(text: string): TextSize {
+  using canvas = new Canvas(1, 1);
+  const size = RECT.query((out) => user32().DrawTextW(canvas.dc, wide(text), -1, out, TEXT_FLAGS | win.DT_CALCRECT));
+  // DrawText places text by its top, which this makes the baseline.
+  return { width: size?.right ?? 0, ascent: 0, descent: size?.bottom ?? 0 };
 }
 
-function paint(dc: bigint, outline: number, width: number, fill: number, draw: () => unknown): void {
-  const tools = [gdi32().CreatePen(win.PS_SOLID, width, outline), gdi32().CreateSolidBrush(fill)];
-  const previous = tools.map((tool) => gdi32().SelectObject(dc, tool));
-  draw();
-  for (const tool of previous) gdi32().SelectObject(dc, tool);
-  for (const tool of tools) gdi32().DeleteObject(tool);
+/** The scene's patches, counted from the corner of the monitor that it is on. */
+function layOut(scene: OverlayScene, { bounds, scale }: Monitor): Patch[] {
+  const frame = { space: "screen", origin: screenPoint(bounds.x, bounds.y), scale: 1 } as const;
+  const local = {
+    ...scene,
+    style: { ...scene.style, size: scene.style.size * scale },
+    highlight: scene.highlight && fromScreen(scene.highlight, frame),
+    cursor: scene.cursor && fromScreen(scene.cursor, frame),
+  };
+  return patchesOf(local, measure(scene.label), screenRect(0, 0, bounds.width, bounds.height));
 }
 
-function drawScene(
-  { dc, pixels }: Canvas,
-  area: Rect,
-  { highlight, cursor, ripple, label, style }: OverlayScene,
-): void {
-  pixels.fill(CLEAR & 0xff);
-  const accent = colorRef(style.accent);
-  const at = (x: number, y: number): [number, number] => [Math.round(x - area.x), Math.round(y - area.y)];
-  const outline = (x: number, y: number, width: number, height: number, corner: number): void =>
-    paint(dc, accent, 3, CLEAR, () => gdi32().RoundRect(dc, ...at(x, y), ...at(x + width, y + height), corner, corner));
-  if (highlight) outline(highlight.x, highlight.y, highlight.width, highlight.height, 6);
-  const radius = Math.round(RIPPLE_RADIUS * style.size);
-  if (cursor && ripple) outline(cursor.x - radius, cursor.y - radius, radius * 2, radius * 2, radius * 2);
-  if (cursor) {
-    const corners = ARROW.map(([dx, dy]) => at(cursor.x + dx * style.size, cursor.y + dy * style.size)).map(([x, y]) =>
-      POINT.create({ x, y })
-    );
-    paint(
-      dc,
-      colorRef(style.rim),
-      1,
-      colorRef(style.fill),
-      () => gdi32().Polygon(dc, Buffer.concat(corners), corners.length),
-    );
-  }
-  const [left, top] = cursor ? at(cursor.x + radius, cursor.y + radius) : at(highlight!.x, highlight!.y - LABEL.height);
-  gdi32().SetBkColor(dc, accent);
-  gdi32().SetTextColor(dc, colorRef(style.rim));
-  const box = RECT.create({ left, top, right: left + LABEL.width, bottom: top + LABEL.height });
-  if (label) {
-    user32().DrawTextW(dc, wide(` ${label} `), -1, box, win.DT_SINGLELINE | win.DT_NOPREFIX | win.DT_END_ELLIPSIS);
+function paint(canvas: Canvas, area: Box, patches: readonly Patch[]): void {
+  const wordsOf = (pixels: Buffer): Uint32Array => new Uint32Array(pixels.buffer);
+  wordsOf(canvas.pixels).fill(CLEAR);
+  for (const { colour, boxes, caption } of patches) {
+    const words = wordsOf(canvas.pixels);
+    for (const { x, y, width, height } of boxes) {
+      for (let row = y - area.y; row < y - area.y + height; row++) {
+        const start = row * area.width + x - area.x;
+        words.fill(colour, start, start + width);
+      }
+    }
+    if (!caption) continue;
+    const [left, top] = [boxes[0]!.x - area.x + caption.x, boxes[0]!.y - area.y + caption.baseline];
+    gdi32().SetBkColor(canvas.dc, colorRef(colour));
+    gdi32().SetTextColor(canvas.dc, colorRef(caption.colour));
+    const box = RECT.create({ left, top, right: area.width, bottom: area.height });
+    user32().DrawTextW(canvas.dc, wide(caption.text), -1, box, TEXT_FLAGS);
   }
 }
 
@@ -78,30 +64,17 @@ export class WindowsOverlay implements Overlay {
   readonly #windows = new Map<string, OwnWindow>();
   #captures = 0;
 
+  constructor(private readonly monitors: () => Monitor[]) {}
+
   show(agent: string, scene: OverlayScene | undefined): Promise<boolean> {
-    const area = scene && areaOf(scene);
-    if (!area) {
-      this.#windows.get(agent)?.[Symbol.dispose]();
-      this.#windows.delete(agent);
-      return Promise.resolve(true);
-    }
-    const { hwnd } = this.#windows.get(agent) ?? this.#windows.set(agent, createWindow(STYLE)).get(agent)!;
-    using canvas = new Canvas(area.width, area.height);
-    drawScene(canvas, area, scene);
-    const [place, size] = [POINT.create({ x: area.x, y: area.y }), SIZE.create({ cx: area.width, cy: area.height })];
-    const drawn = user32().UpdateLayeredWindow(
-      hwnd,
-      0n,
-      place,
-      size,
-      canvas.dc,
-      POINT.create(),
-      CLEAR,
-      null,
-      win.ULW_COLORKEY,
-    );
-    this.#updateVisibility();
-    return Promise.resolve(drawn !== 0);
+    return Promise.try(() => {
+      const focus = scene?.cursor ?? (scene?.highlight && centre(scene.highlight));
+      const monitor = focus && this.#monitorAt(focus);
+      const patches = scene && monitor ? layOut(scene, monitor) : [];
+      if (monitor && patches.length > 0) return this.#draw(agent, monitor, patches);
+      this.#remove(agent);
+      return true;
+    });
   }
 
   async hiddenFor<T>(capture: () => Promise<T>): Promise<T> {
@@ -117,7 +90,29 @@ export class WindowsOverlay implements Overlay {
   }
 
   close(): void {
-    for (const agent of this.#windows.keys()) void this.show(agent, undefined);
+    for (const agent of this.#windows.keys()) this.#remove(agent);
+  }
+
+  #monitorAt(point: Point): Monitor | undefined {
+    const monitors = this.monitors();
+    return monitors.find(({ bounds }) => contains(bounds, point)) ?? monitors[0];
+  }
+
+  #draw(agent: string, { bounds }: Monitor, patches: readonly Patch[]): boolean {
+    const area = boundsOf(patches.flatMap(({ boxes }) => boxes));
+    const { hwnd } = this.#windows.get(agent) ?? this.#windows.set(agent, createWindow(STYLE)).get(agent)!;
+    using canvas = new Canvas(area.width, area.height);
+    paint(canvas, area, patches);
+    const place = POINT.create({ x: bounds.x + area.x, y: bounds.y + area.y });
+    const [size, corner] = [SIZE.create({ cx: area.width, cy: area.height }), POINT.create()];
+    const drawn = user32().UpdateLayeredWindow(hwnd, 0n, place, size, canvas.dc, corner, CLEAR, null, win.ULW_COLORKEY);
+    this.#updateVisibility();
+    return drawn !== 0;
+  }
+
+  #remove(agent: string): void {
+    this.#windows.get(agent)?.[Symbol.dispose]();
+    this.#windows.delete(agent);
   }
 
   #updateVisibility(): void {

@@ -4,8 +4,8 @@ import { DesktopError } from "../errors.ts";
 import * as win from "./bindings/constants.ts";
 import { kernel32, ntdll } from "./bindings/libraries.ts";
 import { addressOf, allocate, readOut, wide } from "./bindings/memory.ts";
-import { IO_STATUS_BLOCK, SECURITY_ATTRIBUTES } from "./bindings/structs.ts";
-import { isSameUser, userOnlyDescriptor } from "./security.ts";
+import { IO_STATUS_BLOCK } from "./bindings/structs.ts";
+import { forUserAlone, isSameUser } from "./security.ts";
 
 export interface Channel {
   read(buffer: Uint8Array): Promise<number | null>;
@@ -125,20 +125,27 @@ class PipeEnd implements Channel {
 }
 
 function createInstance(path: string, first: boolean): PipeEnd {
-  using descriptor = userOnlyDescriptor("pipe");
-  const security = SECURITY_ATTRIBUTES.create({
-    nLength: SECURITY_ATTRIBUTES.size,
-    lpSecurityDescriptor: descriptor.handle,
-  });
   const access = win.PIPE_ACCESS_DUPLEX | win.FILE_FLAG_OVERLAPPED | (first ? win.FILE_FLAG_FIRST_PIPE_INSTANCE : 0);
   const [mode, limit] = [win.PIPE_REJECT_REMOTE_CLIENTS, win.PIPE_UNLIMITED_INSTANCES];
-  const handle = kernel32().CreateNamedPipeW(wide(path), access, mode, limit, CHUNK_BYTES, CHUNK_BYTES, 0, security);
+  const handle = forUserAlone(
+    "pipe",
+    (security) => kernel32().CreateNamedPipeW(wide(path), access, mode, limit, CHUNK_BYTES, CHUNK_BYTES, 0, security),
+  );
   if (handle !== INVALID_HANDLE) return new PipeEnd(handle);
   throw new DesktopError("INTERNAL", `Could not listen on ${path}: the name is taken or not allowed`);
 }
 
+let connecting: Promise<unknown> = Promise.resolve();
+
 /** Undefined if nobody listens, or another user does: anyone may take a pipe's name while it is free. */
-export async function connectPipe(name: string): Promise<Channel | undefined> {
+export function connectPipe(name: string): Promise<Channel | undefined> {
+  // One at a time: each wait for a busy pipe holds a thread, and open channels need one too.
+  const channel = connecting.then(() => openPipe(name));
+  connecting = channel.catch(() => {});
+  return channel;
+}
+
+async function openPipe(name: string): Promise<Channel | undefined> {
   const access = (win.GENERIC_READ | win.GENERIC_WRITE) >>> 0;
   // Whoever listens may learn who we are, and may not act as us.
   const flags = win.FILE_FLAG_OVERLAPPED | win.SECURITY_SQOS_PRESENT | win.SECURITY_IDENTIFICATION;

@@ -4,10 +4,10 @@ import type { Habits } from "../tree.ts";
 import { classOf, type Hwnd } from "./hwnd.ts";
 
 export interface Quirks extends Habits {
-  /** It builds its tree only once a client has asked the child window of this class. */
-  wakeClass?: string;
   /** It marks real controls as outside the control view. */
   hidesControls?: boolean;
+  /** A subtree request is answered in part unless it starts at a window. */
+  partialSubtrees?: boolean;
   /** An action that worked may still return UIA_E_ELEMENTNOTAVAILABLE. */
   actionsReportGone?: boolean;
   /** Why its tree can be empty, and the remedy. */
@@ -24,7 +24,6 @@ const TOOLKITS: readonly [windowClass: RegExp, quirks: Quirks][] = [
   [/^Chrome_/, {
     ...CAUTIOUS,
     toolkit: "chromium",
-    wakeClass: "Chrome_RenderWidgetHostHWND",
     whenEmpty: {
       message: "This Chromium or Electron app has not shared its page",
       suggestion: "Close it, then: agent-desktop launch APP --arg=--force-renderer-accessibility",
@@ -33,7 +32,14 @@ const TOOLKITS: readonly [windowClass: RegExp, quirks: Quirks][] = [
   [/^Mozilla/, { ...CAUTIOUS, toolkit: "gecko" }],
   [/^HwndWrapper/, { ...CAUTIOUS, toolkit: "wpf" }],
   // QAbstractButton::animateClick holds the button down for 100 ms.
-  [/^Qt\d/, { ...CAUTIOUS, toolkit: "qt", clickDelayMs: 120, hidesControls: true, actionsReportGone: true }],
+  [/^Qt\d/, {
+    ...CAUTIOUS,
+    toolkit: "qt",
+    clickDelayMs: 120,
+    hidesControls: true,
+    partialSubtrees: true,
+    actionsReportGone: true,
+  }],
   [/^(ApplicationFrame|Windows\.UI\.|Microsoft\.UI\.|WinUI|Xaml|InputSite|CASCADIA_)/, {
     ...CAUTIOUS,
     toolkit: "xaml",

@@ -4,7 +4,7 @@ import { DesktopError } from "../errors.ts";
 import { type Point, screenPoint } from "../geometry.ts";
 import type { Button } from "../input.ts";
 import * as win from "./bindings/constants.ts";
-import { kernel32, user32 } from "./bindings/libraries.ts";
+import { user32 } from "./bindings/libraries.ts";
 import { INPUT, POINT } from "./bindings/structs.ts";
 import { isExtended, scanCode } from "./keys.ts";
 
@@ -17,8 +17,8 @@ const BUTTON_FLAGS: Record<Button, Record<Stroke, number>> = {
 };
 const ABSOLUTE_RANGE = 65536;
 
-/** When we last sent input and where we left the pointer, to tell our input from the person's. */
-export const ourInput: { tick: number; pointer?: Point } = { tick: 0 };
+/** When we last sent input, to tell ours from the person's. */
+export const ourInput = { sentAt: -Infinity };
 
 export function keyEvent(key: number, stroke: Stroke): Buffer {
   const flags = (stroke === "up" ? win.KEYEVENTF_KEYUP : 0) | (isExtended(key) ? win.KEYEVENTF_EXTENDEDKEY : 0);
@@ -58,7 +58,7 @@ export function wheelEvents(notches: number, flag: number): Buffer[] {
 export function sendInput(events: readonly Buffer[]): void {
   if (events.length === 0) return;
   const sent = user32().SendInput(events.length, Buffer.concat(events), INPUT.size);
-  ourInput.tick = kernel32().GetTickCount();
+  ourInput.sentAt = performance.now();
   if (sent === events.length) return;
   throw new DesktopError(
     "PERM_DENIED",
@@ -87,5 +87,4 @@ export function movePointer(to: Point): void {
   })]);
   // Apps that read raw input need the event above; this makes the place exact across monitors of unlike scale.
   user32().SetCursorPos(x, y);
-  ourInput.pointer = pointerPosition();
 }

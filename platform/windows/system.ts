@@ -2,11 +2,10 @@ import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
 import type { Finding, Permissions, System } from "../platform.ts";
 import * as win from "./bindings/constants.ts";
-import { kernel32, ntdll, user32 } from "./bindings/libraries.ts";
-import { readOut } from "./bindings/memory.ts";
+import { ntdll, user32 } from "./bindings/libraries.ts";
 import { OSVERSIONINFOW } from "./bindings/structs.ts";
 import { processChain } from "./processes.ts";
-import { integrityLevel, owned } from "./security.ts";
+import { ourLevel, ourSession, owned } from "./security.ts";
 
 /** Windows 10 1703, the first with per-monitor DPI awareness in the form that we use. */
 const OLDEST_BUILD = 15063;
@@ -22,9 +21,8 @@ export function isWindows11(): boolean {
   return build() >= FIRST_WINDOWS_11_BUILD;
 }
 
-/** Session 0 is for services, and has no desktop that a person sees. */
 function isInteractive(): boolean {
-  return readOut((out) => kernel32().ProcessIdToSessionId(Deno.pid, out)) !== 0n;
+  return ourSession() !== 0;
 }
 
 function isUnlocked(): boolean {
@@ -54,7 +52,7 @@ export class WindowsSystem implements System {
       () => undefined,
       DesktopError.from,
     );
-    const elevated = (integrityLevel(Deno.pid) ?? 0) >= win.SECURITY_MANDATORY_HIGH_RID;
+    const elevated = ourLevel() >= win.SECURITY_MANDATORY_HIGH_RID;
     const usable = isInteractive() && isUnlocked();
     return [
       finding("windows", build() >= OLDEST_BUILD, `build ${build()}`, "Update to Windows 10 version 1703 or later"),

@@ -6,25 +6,27 @@ import type { Combo } from "../input.ts";
 import { type Detail, flatten, type Handle, MAX_VALUE_CHARS, type UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
 import { HandleTable } from "../shared/handle_table.ts";
+import { asValue, pageOf, withNewlines } from "../shared/nodes.ts";
+import { comboText } from "../shared/shortcuts.ts";
 import type { CellRange, Habits, Intent, ReadOptions, TablePage, TextPage, TreeProvider, TreeRead } from "../tree.ts";
 import type { WindowInfo } from "../windows.ts";
 import { released } from "./bindings/com.ts";
 import * as win from "./bindings/constants.ts";
 import { IUIAutomationElement } from "./bindings/interfaces.ts";
 import { pointValue } from "./bindings/memory.ts";
-import { clipped, type Element, Reading } from "./element.ts";
-import { classOf, descendantsOf, type Hwnd, rootOf } from "./hwnd.ts";
-import { comboText } from "./keys.ts";
+import { type Element, Reading } from "./element.ts";
+import { type Hwnd, rootOf } from "./hwnd.ts";
 import { watchEvents } from "./message_loop.ts";
-import { requireAnswer, send, unresponsive } from "./messages.ts";
+import { requireAnswer, unresponsive } from "./messages.ts";
+import { pagesIn, wake } from "./pages.ts";
 import { quirksOf } from "./quirks.ts";
 import { Client } from "./uia/client.ts";
-import { readWindow, Traversal, UiaElement } from "./uia/elements.ts";
+import { Traversal, UiaElement } from "./uia/elements.ts";
 import { isUnsupported, translate } from "./uia/errors.ts";
 import { readGrid } from "./uia/tables.ts";
 import { leadingText } from "./uia/text.ts";
 import { MenuBar } from "./win32/menus.ts";
-import { describeByMsaa } from "./win32/msaa.ts";
+import { readRoot } from "./window_tree.ts";
 import { hwndOf, liveHwnd, reachableHwnd, windowAt } from "./windows.ts";
 
 /** Calls that an app may leave unanswered before it gets no more: each holds one of the runtime's few threads. */
@@ -33,8 +35,6 @@ const MOST_ABANDONED = 2;
 const WRAP_UP_SHARE = 0.1;
 const WAKE_MS = 2000;
 const WAKE_POLL_MS = 100;
-/** The object id that Chromium probes for screen readers with. */
-const SCREEN_READER_PROBE = 1;
 const ONE_NODE = { extent: "node", maxNodes: Infinity } as const;
 
 export class WindowsTree implements TreeProvider {
@@ -42,7 +42,6 @@ export class WindowsTree implements TreeProvider {
   readonly durableKeys = true;
   readonly #table = new HandleTable<Element>(this, { hash: ({ key }) => key, free: (element) => element.free?.() });
   readonly #abandoned = new Map<number, number>();
-  readonly #woken = new Set<Hwnd>();
   #client: Promise<Client> | undefined;
 
   connect(): Promise<Client> {
@@ -53,30 +52,26 @@ export class WindowsTree implements TreeProvider {
   }
 
   async read(window: WindowInfo, options: ReadOptions, deadline: Deadline): Promise<TreeRead> {
-    const { wakeClass, whenEmpty } = quirksOf(hwndOf(window));
+    const { toolkit, whenEmpty } = quirksOf(hwndOf(window));
     const whole = !options.root && options.extent !== "node";
-    const woken = whole && wakeClass &&
-      await this.#ask(window, deadline, "waking the app", (hwnd) => this.#wake(hwnd, wakeClass, deadline));
+    const pages = whole ? pagesIn(hwndOf(window)) : [];
+    const woken = pages.length > 0 && await this.#ask(window, deadline, "waking the app", () => wake(pages, deadline));
     const patience = deadline.within(woken ? Math.min(WAKE_MS, deadline.remainingMs / 2) : 0);
+    const isContent = ({ role, children }: UiNode): boolean =>
+      toolkit === "java" ? role === "textfield" : role === "webarea" && children.length > 0;
     while (true) {
-      using reading = new Reading(
-        this.#table,
-        hwndOf(window),
-        options,
-        deadline.within(deadline.remainingMs * (1 - WRAP_UP_SHARE)),
-      );
+      const limit = deadline.within(deadline.remainingMs * (1 - WRAP_UP_SHARE));
+      using reading = new Reading(this.#table, hwndOf(window), options, limit);
+      const start = options.root && this.#table.native(options.root);
       const root = await this.#ask(
         window,
         deadline,
         "reading the tree",
-        () => this.#readRoot(window, options, reading),
+        async () => readRoot({ client: await this.connect(), window, reading, pages }, start),
       );
       const nodes = flatten(root);
       const complete = !nodes.some((node) => node.cut);
-      const empty = whole && complete && whenEmpty &&
-        !nodes.some((node) =>
-          wakeClass ? node.role === "webarea" && node.children.length > 0 : node.role === "textfield"
-        );
+      const empty = whole && complete && !nodes.some(isContent);
       if (!empty || patience.expired) {
         return {
           root: reading.keep(root),
@@ -108,7 +103,7 @@ export class WindowsTree implements TreeProvider {
         () => leadingText(element.native, MAX_VALUE_CHARS * 2),
       )
         .catch(ignoring("STALE_REF", "ACTION_NOT_SUPPORTED", "ACTION_FAILED"));
-      if (text !== undefined) node.value = clipped(text);
+      if (text !== undefined) node.value = asValue(withNewlines(text));
     }
     // A combo box without a Value pattern shows its choice only as a selected item.
     for (const node of nodes.filter(({ role, value }) => role === "combobox" && value === undefined)) {
@@ -126,7 +121,7 @@ export class WindowsTree implements TreeProvider {
   async readText(
     window: WindowInfo,
     node: UiNode,
-    { offset, limit }: { offset: number; limit: number },
+    page: { offset: number; limit: number },
     deadline: Deadline,
   ): Promise<TextPage | undefined> {
     if (node.states.has("secure")) return undefined;
@@ -136,14 +131,7 @@ export class WindowsTree implements TreeProvider {
       "reading text",
       async () => await this.#table.native(node.handle).text?.(deadline),
     );
-    if (!whole) return undefined;
-    const [characters, { selection }] = [[...whole.text], whole];
-    return {
-      text: characters.slice(offset, offset + limit).join(""),
-      total: characters.length,
-      caret: selection?.end,
-      selection: selection?.start === selection?.end ? undefined : selection,
-    };
+    return whole && pageOf(whole, page);
   }
 
   async readTable(
@@ -166,11 +154,10 @@ export class WindowsTree implements TreeProvider {
     using reading = new Reading(this.#table, hwndOf(window), ONE_NODE, deadline);
     const node = await this.#ask(window, deadline, "finding the element at a point", async () => {
       const client = await this.connect();
-      return await new Traversal(client, reading)
-        .from((request) =>
-          client.automation.object(IUIAutomationElement, "ElementFromPointBuildCache", pointValue(point), request)
-        )
+      const query = [pointValue(point), client.elementRequest.address];
+      using hit = await client.automation.object(IUIAutomationElement, "ElementFromPointBuildCache", ...query)
         .catch((thrown) => isUnsupported(thrown) ? undefined : Promise.reject(thrown));
+      return hit && new Traversal(client, reading).nodeFor(hit);
     });
     return node && reading.keep(node);
   }
@@ -222,23 +209,6 @@ export class WindowsTree implements TreeProvider {
     client?.[Symbol.dispose]();
   }
 
-  async #readRoot(window: WindowInfo, { root }: ReadOptions, reading: Reading): Promise<UiNode> {
-    const node = await (root ? this.#table.native(root).read(reading) : readWindow(await this.connect(), reading));
-    const element = this.#table.native(node.handle);
-    if (!(element instanceof UiaElement) || element.hwnd !== reading.hwnd) return node;
-    if (window.kind === "dialog" || window.kind === "window" && node.role !== "dialog") node.role = window.kind;
-    node.name ||= window.title;
-    if (window.modal) node.states = new Set([...node.states, "modal"]);
-    const bar = reading.extent === "node" ? undefined : MenuBar.of(reading.hwnd);
-    if (bar && reading.hasRoom(node)) {
-      node.children = [
-        await bar.read(reading),
-        ...node.children.filter(({ states }) => !states.has("menubar")),
-      ];
-    }
-    return node;
-  }
-
   async #planShortcut(hwnd: Hwnd, combo: Combo, deadline: Deadline): Promise<Plan | undefined> {
     // A plain key, such as Del, means one thing to a menu and another to the focused field.
     if (combo.modifiers.every((modifier) => modifier === "shift")) return undefined;
@@ -247,17 +217,6 @@ export class WindowsTree implements TreeProvider {
     const item = bar &&
       flatten(bar).find(({ shortcut, states }) => shortcut === comboText(combo) && !states.has("disabled"));
     return await (item && this.#table.native(item.handle).plan(item, { kind: "click" }, deadline));
-  }
-
-  /** Whether a page was asked for the first time, so that its tree is still being built. */
-  async #wake(hwnd: Hwnd, wakeClass: string, deadline: Deadline): Promise<boolean> {
-    const pages = descendantsOf(hwnd).filter((child) => classOf(child) === wakeClass && !this.#woken.has(child));
-    for (const page of pages) {
-      this.#woken.add(page);
-      await send(page, win.WM_GETOBJECT, 0, SCREEN_READER_PROBE, deadline).catch(ignoring("STALE_REF"));
-      await describeByMsaa(page);
-    }
-    return pages.length > 0;
   }
 
   /** Runs `work` once the app is known to be answering, so that a hung one never gets a call that would wait on it. */

@@ -11,7 +11,7 @@ import { compile, WORK } from "./rig.ts";
 
 /** The driver kit's header cannot be included together with windows.h. */
 const IN_DRIVER_KIT = new Set(["FSCTL_PIPE_LISTEN", "STATUS_SUCCESS", "NtReadFile", "NtWriteFile", "RtlGetVersion"]);
-/** In no header. The pipe's test reads a real command line with it. */
+/** In no header, and not in Wine. */
 const UNDECLARED = new Set(["ProcessCommandLineInformation"]);
 const SIZES = { u8: 1, u16: 2, i16: 2, i32: 4, u32: 4, usize: 8, isize: 8, buffer: 8, function: 8, f64: 8 };
 const REAL_TYPE_CLASS = 8;

@@ -9,10 +9,23 @@ export const UNDER_WINE = Deno.build.os !== "windows";
 /** Holds the built test programs. */
 export const WORK = Deno.env.get("WINDOWS_WORK")!;
 
+export const COMPILER = UNDER_WINE ? "x86_64-w64-mingw32-gcc" : "gcc";
+export const WINE = "/usr/lib/wine/wine64";
+
 /** Wine leaves its own standard error open in every descendant, the daemon too, so a pipe there would never end. */
-const WINE = 'errors=$(mktemp); /usr/lib/wine/wine64 "$@" 2>"$errors"; status=$?; cat "$errors" >&2; rm "$errors"; exit $status';
-const LOADER = UNDER_WINE ? ["sh", "-c", WINE, "wine"] : [];
-export const DENO = [...LOADER, Deno.env.get("WINDOWS_DENO") ?? Deno.execPath()];
+const SCRIPT = `errors=$(mktemp); ${WINE} "$@" 2>"$errors"; status=$?; cat "$errors" >&2; rm "$errors"; exit $status`;
+const LOADER = UNDER_WINE ? ["sh", "-c", SCRIPT, "wine"] : [];
+const DENO_EXE = windowsPath(Deno.env.get("WINDOWS_DENO") ?? Deno.execPath());
+export const DENO = [...LOADER, DENO_EXE];
+/** The command line of the built CLI. */
+export const PRODUCT = [
+  DENO_EXE,
+  "run",
+  "--allow-all",
+  "--quiet",
+  "--no-config",
+  windowsPath(join(REPOSITORY, "dist", "cli.js")),
+];
 
 export function windowsPath(path: string): string {
   return UNDER_WINE ? `Z:${path.replaceAll("/", "\\")}` : path;
@@ -22,19 +35,16 @@ export function windowsProgram(executable: string, args: readonly string[], env:
   return new Program([...LOADER, executable, ...args], { env: { ...Deno.env.toObject(), ...env } });
 }
 
-/** The built product, with a state folder and so a daemon of its own. */
+/** The built product, with a policy, a state folder and so a daemon of its own. */
 export class Session implements AsyncDisposable {
   readonly folder = Deno.makeTempDirSync({ dir: WORK });
-  readonly env = { AGENT_DESKTOP_HOME: windowsPath(join(this.folder, "state")) };
+  readonly env = {
+    AGENT_DESKTOP_HOME: windowsPath(join(this.folder, "state")),
+    AGENT_DESKTOP_USER_HOME: windowsPath(this.folder),
+    DENO_NO_UPDATE_CHECK: "1",
+  };
   readonly cli = new Cli({
-    executable: [
-      ...DENO,
-      "run",
-      "--allow-all",
-      "--quiet",
-      "--no-config",
-      windowsPath(join(REPOSITORY, "dist", "cli.js")),
-    ],
+    executable: [...LOADER, ...PRODUCT],
     flags: [],
     env: { ...Deno.env.toObject(), ...this.env },
     cwd: this.folder,
@@ -60,7 +70,7 @@ export class Session implements AsyncDisposable {
 }
 
 export async function compile(...args: string[]): Promise<void> {
-  const { exit, stderr } = await new Program([UNDER_WINE ? "x86_64-w64-mingw32-gcc" : "gcc", ...args], {
+  const { exit, stderr } = await new Program([COMPILER, ...args], {
     env: Deno.env.toObject(),
   }).finish();
   assert.equal(exit, 0, stderr);

@@ -22,7 +22,7 @@ async function runSuite(): Promise<number> {
   const files = Deno.args.length > 0
     ? Deno.args
     : native
-    ? ["conformance_test.ts"]
+    ? ["conformance_test.ts", "product_test.ts"]
     : globSync("*_test.ts", { cwd: here });
   return await deno("run", "-A", join(here, "build.ts")) ||
     await deno("test", "-A", "--no-check", ...files.map((file) => join(here, file)));

@@ -54,6 +54,7 @@ function library<const S extends Deno.ForeignLibraryInterface>(
 
 export const kernel32 = library("kernel32", {
   CloseHandle: fn(INT, H),
+  CreateDirectoryW: fn(INT, BUF, BUF),
   CreateFileW: fn(H, BUF, UINT, UINT, BUF, UINT, UINT, H),
   CreateIoCompletionPort: fn(H, H, H, H, UINT),
   CreateNamedPipeW: fn(H, BUF, UINT, UINT, UINT, UINT, UINT, UINT, BUF),
@@ -97,11 +98,9 @@ export const advapi32 = library("advapi32", {
   ConvertStringSecurityDescriptorToSecurityDescriptorW: fn(INT, BUF, UINT, BUF, BUF),
   GetAce: fn(INT, H, UINT, BUF),
   GetNamedSecurityInfoW: fn(UINT, BUF, INT, UINT, BUF, BUF, BUF, BUF, BUF),
-  GetSecurityDescriptorDacl: fn(INT, H, BUF, BUF, BUF),
   GetTokenInformation: fn(INT, H, INT, BUF, UINT, BUF),
   OpenProcessToken: fn(INT, H, UINT, BUF),
   RegGetValueW: fn(INT, LONG_PTR, BUF, BUF, UINT, BUF, BUF, BUF),
-  SetNamedSecurityInfoW: fn(UINT, BUF, INT, UINT, H, H, H, H),
 });
 
 export const user32 = library("user32", {
@@ -119,6 +118,7 @@ export const user32 = library("user32", {
   EnumWindows: fn(INT, CALLBACK, LONG_PTR),
   FindWindowExW: fn(H, H, H, BUF, BUF),
   GetAncestor: fn(H, H, UINT),
+  GetAsyncKeyState: fn("i16", INT),
   GetClassLongW: fn(UINT, H, INT),
   GetClassNameW: fn(INT, H, BUF, INT),
   GetClipboardData: fn(H, UINT),
@@ -189,15 +189,11 @@ export const gdi32 = library("gdi32", {
   BitBlt: waits(INT, H, INT, INT, INT, INT, H, INT, INT, UINT),
   CreateCompatibleDC: fn(H, H),
   CreateDIBSection: fn(H, H, BUF, UINT, BUF, H, UINT),
-  CreatePen: fn(H, INT, INT, UINT),
-  CreateSolidBrush: fn(H, UINT),
   DeleteDC: fn(INT, H),
   DeleteObject: fn(INT, H),
   GdiFlush: fn(INT),
   GetDIBits: fn(INT, H, H, UINT, UINT, BUF, BUF, UINT),
   GetObjectW: fn(INT, H, INT, BUF),
-  Polygon: fn(INT, H, BUF, INT),
-  RoundRect: fn(INT, H, INT, INT, INT, INT, INT, INT),
   SelectObject: fn(H, H, H),
   SetBkColor: fn(UINT, H, UINT),
   SetTextColor: fn(UINT, H, UINT),

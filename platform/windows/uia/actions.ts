@@ -4,19 +4,21 @@ import { DesktopError } from "../../errors.ts";
 import type { Direction } from "../../input.ts";
 import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
+import { noSuchOption, pickOption } from "../../shared/options.ts";
+import { poll } from "../../shared/poll.ts";
 import type { Intent } from "../../tree.ts";
 import { bstr } from "../bindings/com.ts";
 import * as win from "../bindings/constants.ts";
-import { IUIAutomationElementArray } from "../bindings/interfaces.ts";
 import { user32 } from "../bindings/libraries.ts";
 import { wide } from "../bindings/memory.ts";
-import { numberWithin, pickOption } from "../element.ts";
-import { hasStyle, type Hwnd, rootOf } from "../hwnd.ts";
+import { numberWithin } from "../element.ts";
+import { type Hwnd, rootOf } from "../hwnd.ts";
 import { quirksOf } from "../quirks.ts";
 import { LINES_PER_NOTCH } from "../win32/actions.ts";
-import { cachedProperties, type Client, elementsOf, type NativeElement, type Properties } from "./client.ts";
+import { cachedProperties, type Client, type NativeElement, type Properties } from "./client.ts";
 import { isGone } from "./errors.ts";
 import { isExpandable, isSecure, legacyState, textProperty } from "./facts.ts";
+import { untilTaken } from "./modal.ts";
 import { type Pattern, type PatternName, patternOf } from "./patterns.ts";
 import { selectText, wholeText } from "./text.ts";
 
@@ -27,7 +29,6 @@ export interface Target {
   window: Hwnd;
 }
 
-const WATCH_MS = 20;
 const POPUP_ROLES = new Set(["combobox", "menuitem", "menubutton"]);
 const RANGE_UNKNOWN = Number.MAX_VALUE;
 
@@ -43,17 +44,6 @@ async function withPattern<Name extends PatternName>(
     });
   }
   await use(pattern);
-}
-
-/** Resolves when the call returns, or when it has opened a modal dialog, inside which some providers stay. */
-async function untilTaken(call: Promise<void>, window: Hwnd, deadline: Deadline): Promise<void> {
-  const blocked = (): boolean => hasStyle(rootOf(window), win.WS_DISABLED);
-  const wasBlocked = blocked();
-  const modal = Promise.withResolvers<void>();
-  const watch = setInterval(() => !wasBlocked && blocked() && modal.resolve(), WATCH_MS);
-  await deadline.race(Promise.race([call, modal.promise]), "waiting for the app to take the action").finally(() =>
-    clearInterval(watch)
-  );
 }
 
 function by<Name extends PatternName>(
@@ -89,7 +79,9 @@ function planClick(target: Target, get: Properties, node: UiNode): Plan | undefi
   if (get("ToggleToggleState") !== undefined && node.role !== "option") return planToggle(target);
   // In a list, Invoke is the double click: it opens the item.
   if (get("SelectionItemIsSelected") !== undefined && node.role !== "menuitem") return planSelectItem(target, get);
-  if (get("IsInvokePatternAvailable")) return planInvoke(target);
+  if (get("IsInvokePatternAvailable")) {
+    return { ...planInvoke(target), takesFocus: node.role === "menuitem" && node.states.has("haspopup") };
+  }
   return planExpansion(target, get, node.role, node.states.has("expanded") ? "Collapse" : "Expand") ??
     planSelectItem(target, get) ?? planDefaultAction(target, get);
 }
@@ -157,9 +149,7 @@ async function withOption<T>(
   wanted: string,
   use: (plan: Plan) => T | Promise<T>,
 ): Promise<T | undefined> {
-  const { client, native } = target;
-  const scope = [win.TreeScope_Descendants, client.everything.address, client.elementRequest.address];
-  const found = [...elementsOf(await native.object(IUIAutomationElementArray, "FindAllBuildCache", ...scope))];
+  const found = [...await target.client.below(target.native, win.TreeScope_Descendants)];
   try {
     const options = found.flatMap((native) => {
       const get = cachedProperties(native);
@@ -173,10 +163,17 @@ async function withOption<T>(
 }
 
 async function planSelect(target: Target, get: Properties, wanted: string): Promise<Plan | undefined> {
-  const choose = async (deadline: Deadline): Promise<boolean> =>
-    await withOption(target, wanted, (plan) => plan.deliver(deadline).then(() => true)) ?? false;
+  const choose = (deadline: Deadline): Promise<true | undefined> =>
+    withOption(target, wanted, (plan) => plan.deliver(deadline).then(() => true as const));
   const label = await withOption(target, wanted, (plan) => plan.label);
-  if (label) return { label, deliver: async (deadline) => void (await choose(deadline) || pickOption([], wanted)) };
+  if (label) {
+    return {
+      label,
+      async deliver(deadline): Promise<void> {
+        if (!await choose(deadline)) throw noSuchOption([], wanted);
+      },
+    };
+  }
   if (!isExpandable(get)) return undefined;
   // XAML and WPF make a combo box's items only while it is open.
   return {
@@ -186,10 +183,7 @@ async function planSelect(target: Target, get: Properties, wanted: string): Prom
       withPattern(target.native, "ExpandCollapse", async (popup) => {
         await popup.call("Expand");
         try {
-          while (!await choose(deadline)) {
-            deadline.throwIfExpired("waiting for the list to open");
-            await deadline.sleep(WATCH_MS);
-          }
+          if (!await poll(deadline, () => choose(deadline))) throw deadline.error("waiting for the list to open");
         } finally {
           await popup.call("Collapse").catch(() => {});
         }

@@ -8,11 +8,12 @@ import {
   IUIAutomationCacheRequest,
   IUIAutomationCondition,
   IUIAutomationElement,
-  type IUIAutomationElementArray,
+  IUIAutomationElementArray,
 } from "../bindings/interfaces.ts";
 import { user32 } from "../bindings/libraries.ts";
 import { allocate } from "../bindings/memory.ts";
 import { VARIANT } from "../bindings/structs.ts";
+import { patiently } from "./errors.ts";
 
 export type NativeElement = Instance<typeof IUIAutomationElement>;
 
@@ -40,6 +41,7 @@ const PROPERTIES = {
   IsInvokePatternAvailable: win.UIA_IsInvokePatternAvailablePropertyId,
   IsTextPatternAvailable: win.UIA_IsTextPatternAvailablePropertyId,
   IsScrollItemPatternAvailable: win.UIA_IsScrollItemPatternAvailablePropertyId,
+  IsTableItemPatternAvailable: win.UIA_IsTableItemPatternAvailablePropertyId,
   ValueValue: win.UIA_ValueValuePropertyId,
   ValueIsReadOnly: win.UIA_ValueIsReadOnlyPropertyId,
   RangeValueValue: win.UIA_RangeValueValuePropertyId,
@@ -122,11 +124,23 @@ export class Client implements Disposable {
     return new Client(automation);
   }
 
-  /** The same element with fresh properties and none of its children. */
-  async refresh(native: NativeElement): Promise<NativeElement> {
-    const fresh = await native.object(IUIAutomationElement, "BuildUpdatedCache", this.elementRequest.address);
+  async fromWindow(hwnd: bigint): Promise<NativeElement> {
+    const native = await patiently(() => this.automation.object(IUIAutomationElement, "ElementFromHandle", hwnd));
+    if (!native) throw new ComError("ElementFromHandle", win.UIA_E_ELEMENTNOTAVAILABLE);
+    return native;
+  }
+
+  /** The same element with fresh properties and, unless the request asks for them, none of its children. */
+  async refresh(native: NativeElement, request = this.elementRequest): Promise<NativeElement> {
+    const fresh = await patiently(() => native.object(IUIAutomationElement, "BuildUpdatedCache", request.address));
     if (!fresh) throw new ComError("BuildUpdatedCache", win.UIA_E_ELEMENTNOTAVAILABLE);
     return fresh;
+  }
+
+  /** The element's children or descendants, each with its properties. The caller owns them. */
+  async below(native: NativeElement, scope: number): Promise<Generator<NativeElement>> {
+    const query = [scope, this.everything.address, this.elementRequest.address];
+    return elementsOf(await patiently(() => native.object(IUIAutomationElementArray, "FindAllBuildCache", ...query)));
   }
 
   [Symbol.dispose](): void {

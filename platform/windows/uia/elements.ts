@@ -1,26 +1,27 @@
 /** UI Automation's elements, and reading the tree below one. */
 import type { Deadline } from "../../deadline.ts";
-import { elementGone } from "../../errors.ts";
+import { hasCode } from "../../errors.ts";
 import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
+import { type WholeText, withNewlines } from "../../shared/nodes.ts";
 import type { Intent } from "../../tree.ts";
-import { allocate } from "../bindings/memory.ts";
 import { Com, ComError } from "../bindings/com.ts";
 import * as win from "../bindings/constants.ts";
-import { IUIAutomationElement, IUIAutomationElementArray } from "../bindings/interfaces.ts";
+import { IUIAutomationElementArray } from "../bindings/interfaces.ts";
 import { user32 } from "../bindings/libraries.ts";
-import { type Element, type Reading, type WholeText, withNewlines } from "../element.ts";
+import { allocate } from "../bindings/memory.ts";
+import type { Element, Reading } from "../element.ts";
 import { classOf, type Hwnd } from "../hwnd.ts";
-import { quirksOf } from "../quirks.ts";
-import { planButtonClick, planControl } from "../win32/actions.ts";
-import { controlKind } from "../win32/control_kinds.ts";
+import { type Quirks, quirksOf } from "../quirks.ts";
+import { planControl } from "../win32/actions.ts";
+import { controlKind, isFormsButton } from "../win32/control_kinds.ts";
 import { readChildControls } from "../win32/controls.ts";
 import { editText } from "../win32/edit.ts";
-import { kindOf } from "../windows.ts";
+import { CORE_WINDOW_CLASS, kindOf } from "../windows.ts";
 import { planByPattern } from "./actions.ts";
 import { cachedProperties, type Client, elementsOf, type NativeElement, type Properties } from "./client.ts";
 import { isGone } from "./errors.ts";
-import { factsOf, isSecure, type Setting } from "./facts.ts";
+import { factsOf, isPage, isSecure, type Setting } from "./facts.ts";
 import { groupIntoRows } from "./rows.ts";
 import { wholeText } from "./text.ts";
 
@@ -36,22 +37,45 @@ function ownHwnd(get: Properties): Hwnd {
   return BigInt(Number(get("NativeWindowHandle") ?? 0) >>> 0);
 }
 
+/** Content from another process, where a cached subtree can end although there is more. */
+function isHosted(get: Properties): boolean {
+  return isPage(get) || ownHwnd(get) !== 0n && classOf(ownHwnd(get)) === CORE_WINDOW_CLASS;
+}
+
+/** Undefined when the request that fetched the element did not ask for them. */
+function cachedChildren(native: NativeElement): NativeElement[] | undefined {
+  const out = allocate(8);
+  return native.local("GetCachedChildren", out) < 0
+    ? undefined
+    : [...elementsOf(Com.take(IUIAutomationElementArray, out))];
+}
+
+function disposeAll(elements: Iterable<NativeElement>): void {
+  for (const element of elements) element[Symbol.dispose]();
+}
+
 export class UiaElement implements Element {
   readonly key: string;
   readonly #id: string;
   /** The window that it stands for, if it has one to itself. */
   readonly hwnd: Hwnd;
 
-  constructor(readonly client: Client, readonly native: NativeElement, readonly window: Hwnd, get: Properties) {
-    this.#id = (get("RuntimeId") as number[] | undefined)?.join(".") || crypto.randomUUID();
+  /** Old MSAA servers give no runtime id. Such an element gets `madeUpId`. */
+  constructor(
+    readonly client: Client,
+    readonly native: NativeElement,
+    readonly window: Hwnd,
+    get: Properties,
+    madeUpId?: string,
+  ) {
+    this.#id = (get("RuntimeId") as number[] | undefined)?.join(".") || madeUpId || crypto.randomUUID();
     this.key = `uia:${this.#id}:${deaths.get(this.#id) ?? 0}`;
     this.hwnd = ownHwnd(get);
   }
 
   read(reading: Reading): Promise<UiNode> {
-    const fetch = (request: bigint): Promise<NativeElement | undefined> =>
-      this.native.object(IUIAutomationElement, "BuildUpdatedCache", request);
-    return new Traversal(this.client, reading).from(fetch).catch((thrown) => {
+    const options = { id: this.#id, isWindow: this.hwnd !== 0n };
+    return new Traversal(this.client, reading).from(this.native, options).catch((thrown) => {
       if (isGone(thrown) && this.key.endsWith(`:${deaths.get(this.#id) ?? 0}`)) {
         deaths.set(this.#id, (deaths.get(this.#id) ?? 0) + 1);
       }
@@ -60,16 +84,10 @@ export class UiaElement implements Element {
   }
 
   async plan(node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
-    const hwnd = this.hwnd;
-    const byMessage = hwnd !== 0n && controlKind(hwnd) && await planControl(hwnd, intent, deadline);
+    const { hwnd } = this;
+    const isStandard = hwnd !== 0n && (controlKind(hwnd) || isFormsButton(hwnd));
+    const byMessage = isStandard && await planControl(hwnd, node, intent, deadline);
     if (byMessage) return byMessage;
-    // WinForms' Invoke stays inside a dialog that the button opens, and UI Automation is deaf to the app meanwhile.
-    if (
-      intent.kind === "click" && node.role === "button" && !node.states.has("checkable") &&
-      /^WindowsForms10\.BUTTON\./i.test(classOf(hwnd))
-    ) {
-      return planButtonClick(hwnd);
-    }
     using fresh = await this.client.refresh(this.native);
     return await planByPattern(this, cachedProperties(fresh), node, intent);
   }
@@ -88,78 +106,82 @@ export class UiaElement implements Element {
   }
 }
 
+/** An element with its cached properties, and whether its children are cached too. */
+interface Visit {
+  native: NativeElement;
+  get: Properties;
+  cached: boolean;
+}
+
 /** One read of a tree: from the cache that a single request filled, or level by level where that was refused. */
 export class Traversal {
+  readonly #quirks: Quirks;
   readonly #setting: Setting;
-  readonly #keepsEverything: boolean;
-  #cached = false;
 
   constructor(private readonly client: Client, private readonly reading: Reading) {
-    const quirks = quirksOf(reading.hwnd);
-    this.#setting = { console: quirks.toolkit === "console", minimized: user32().IsIconic(reading.hwnd) !== 0 };
-    this.#keepsEverything = quirks.hidesControls === true;
+    this.#quirks = quirksOf(reading.hwnd);
+    this.#setting = { console: this.#quirks.toolkit === "console", minimized: user32().IsIconic(reading.hwnd) !== 0 };
   }
 
-  /** `fetch` gets the root, with what this cache request asks for. */
-  async from(fetch: (request: bigint) => Promise<NativeElement | undefined>): Promise<UiNode> {
-    const whole = this.reading.extent === "node" ? undefined : await this.#subtree(fetch);
-    this.#cached = whole !== undefined;
-    using root = whole ?? await fetch(this.client.elementRequest.address);
-    if (!root) throw elementGone("UI Automation no longer finds it");
-    const get = cachedProperties(root);
-    const node = this.nodeFor(root, get);
-    if (this.reading.extent !== "node") await this.#descend(node, root, get);
+  async fromWindow(hwnd: Hwnd): Promise<UiNode> {
+    using root = await this.client.fromWindow(hwnd);
+    return await this.from(root, { isWindow: true });
+  }
+
+  async from(start: NativeElement, { id, isWindow }: { id?: string; isWindow: boolean }): Promise<UiNode> {
+    const deep = this.reading.extent !== "node";
+    const whole = deep && (isWindow || !this.#quirks.partialSubtrees) ? await this.#subtree(start) : undefined;
+    using native = whole ?? await this.client.refresh(start);
+    const get = cachedProperties(native);
+    const node = this.nodeFor(native, get, id);
+    if (deep) await this.#descend(node, { native, get, cached: whole !== undefined });
     return node;
   }
 
   /** A childless node. The caller keeps its own reference to `native`. */
-  nodeFor(native: NativeElement, get: Properties = cachedProperties(native)): UiNode {
+  nodeFor(native: NativeElement, get: Properties = cachedProperties(native), id?: string): UiNode {
     const facts = factsOf(get, this.#setting);
-    return this.reading.node(new UiaElement(this.client, native.share(), this.reading.hwnd, get), facts);
+    return this.reading.node(new UiaElement(this.client, native.share(), this.reading.hwnd, get, id), facts);
   }
 
-  async #subtree(fetch: (request: bigint) => Promise<NativeElement | undefined>): Promise<NativeElement | undefined> {
+  async #subtree(start: NativeElement): Promise<NativeElement | undefined> {
     const { hwnd, deadline } = this.reading;
     if (tooLarge.has(hwnd)) return undefined;
-    const request = fetch(this.client.subtreeRequest.address);
+    const request = this.client.refresh(start, this.client.subtreeRequest);
     try {
       return await deadline.within(deadline.remainingMs * SUBTREE_SHARE).race(request, "reading the tree");
     } catch (thrown) {
       if (thrown instanceof ComError && thrown.hresult !== win.UIA_E_TIMEOUT) return undefined;
       tooLarge.add(hwnd);
       // One that comes back after all was only short of time.
-      request.then((late) => (late?.[Symbol.dispose](), tooLarge.delete(hwnd)), () => {});
+      request.then((late) => (late[Symbol.dispose](), tooLarge.delete(hwnd)), () => {});
       return undefined;
     }
   }
 
-  async #childrenOf(native: NativeElement): Promise<Iterable<NativeElement>> {
-    const out = allocate(8);
-    if (this.#cached && native.local("GetCachedChildren", out) >= 0) {
-      return elementsOf(Com.take(IUIAutomationElementArray, out));
-    }
-    const { everything, elementRequest } = this.client;
+  /** A part that fails, or has too many children to list in time, cuts `parent` and leaves the rest readable. */
+  async #childrenOf(
+    parent: UiNode,
+    { native, get, cached }: Visit,
+  ): Promise<{ children: NativeElement[]; cached: boolean }> {
+    const known = cached ? cachedChildren(native) : undefined;
+    if (known && (known.length > 0 || !isHosted(get))) return { children: known, cached };
+    const request = this.client.below(native, win.TreeScope_Children);
     try {
-      return elementsOf(
-        await native.object(
-          IUIAutomationElementArray,
-          "FindAllBuildCache",
-          win.TreeScope_Children,
-          everything.address,
-          elementRequest.address,
-        ),
-      );
+      return { children: [...await this.reading.deadline.race(request, "reading the tree")], cached: false };
     } catch (thrown) {
-      if (isGone(thrown)) return [];
-      throw thrown;
+      if (hasCode(thrown, "TIMEOUT")) request.then(disposeAll, () => {});
+      if (!isGone(thrown)) parent.cut = true;
+      return { children: [], cached: false };
     }
   }
 
-  async #descend(node: UiNode, native: NativeElement, get: Properties): Promise<void> {
+  async #descend(node: UiNode, visit: Visit): Promise<void> {
     // What lies inside a password field is its text again.
     if (node.states.has("secure")) return;
+    const { get } = visit;
     const rows = new Map<UiNode, number>();
-    const count = await this.#addChildren(node, native, rows);
+    const count = await this.#addChildren(node, visit, rows);
     const hwnd = ownHwnd(get);
     if (count === 0 && hwnd !== 0n && !node.cut) await readChildControls(node, hwnd, this.reading);
     if (node.states.has("table")) groupIntoRows(node, rows, this.reading);
@@ -171,26 +193,50 @@ export class Traversal {
   }
 
   /** Returns how many children the element has, kept or not. `rows` gets the row of each cell. */
-  async #addChildren(parent: UiNode, native: NativeElement, rows: Map<UiNode, number>): Promise<number> {
-    let count = 0;
-    if (!this.reading.hasRoom(parent)) return count;
-    for (using child of await this.#childrenOf(native)) {
-      count++;
-      if (!this.reading.hasRoom(parent)) break;
-      const get = cachedProperties(child);
-      if (this.#isWindowOfItsOwn(ownHwnd(get))) continue;
-      if (get("IsControlElement") === false && !this.#keepsEverything) {
-        await this.#addChildren(parent, child, rows);
-      } else if (this.reading.extent === "visible" && get("IsOffscreen") === true && !this.#setting.minimized) {
-        if (factsOf(get, this.#setting).states.has("offscreen")) parent.omitted = (parent.omitted ?? 0) + 1;
-      } else {
-        const node = this.nodeFor(child, get);
-        parent.children.push(node);
-        if (node.role === "cell" && get("GridItemRow") !== undefined) rows.set(node, Number(get("GridItemRow")));
-        await this.#descend(node, child, get);
+  async #addChildren(parent: UiNode, visit: Visit, rows: Map<UiNode, number>): Promise<number> {
+    if (!this.reading.hasRoom(parent)) return 0;
+    const { children, cached } = await this.#childrenOf(parent, visit);
+    try {
+      for (const native of children) {
+        if (!this.reading.hasRoom(parent)) break;
+        await this.#addChild(parent, { native, get: cachedProperties(native), cached }, rows);
       }
+    } finally {
+      disposeAll(children);
     }
-    return count;
+    return children.length;
+  }
+
+  async #addChild(parent: UiNode, visit: Visit, rows: Map<UiNode, number>): Promise<void> {
+    const { native, get } = visit;
+    if (this.#isWindowOfItsOwn(ownHwnd(get))) return;
+    if (get("IsControlElement") === false && !this.#quirks.hidesControls) {
+      return void await this.#addChildren(parent, visit, rows);
+    }
+    if (this.reading.extent === "visible" && this.#isOutOfView(visit)) {
+      if (factsOf(get, this.#setting).states.has("offscreen")) parent.omitted = (parent.omitted ?? 0) + 1;
+      return;
+    }
+    const node = this.nodeFor(native, get);
+    parent.children.push(node);
+    if (node.role === "cell" && get("GridItemRow") !== undefined) rows.set(node, Number(get("GridItemRow")));
+    await this.#descend(node, visit);
+    const isAway = (state: string): boolean => state === "offscreen" || state === "hidden";
+    if (get("IsOffscreen") === true && node.children.some(({ states }) => ![...states].some(isAway))) {
+      node.states = new Set([...node.states].filter((state) => !isAway(state)));
+    }
+  }
+
+  /** A tree item that has scrolled away, or a page's container of no size, can still have children in view. */
+  #isOutOfView({ native, get, cached }: Visit): boolean {
+    if (get("IsOffscreen") !== true || this.#setting.minimized) return false;
+    if (!cached) return get("ExpandCollapseExpandCollapseState") !== win.ExpandCollapseState_Expanded;
+    const children = cachedChildren(native) ?? [];
+    try {
+      return children.every((native) => this.#isOutOfView({ native, get: cachedProperties(native), cached }));
+    } finally {
+      disposeAll(children);
+    }
   }
 
   /** UI Automation puts a dialog inside its owner's tree; we list it as a window. */
@@ -198,11 +244,4 @@ export class Traversal {
     const kind = hwnd === 0n || hwnd === this.reading.hwnd ? undefined : kindOf(hwnd);
     return kind === "window" || kind === "dialog";
   }
-}
-
-export async function readWindow(client: Client, reading: Reading): Promise<UiNode> {
-  using root = await client.automation.object(IUIAutomationElement, "ElementFromHandle", reading.hwnd);
-  return await new Traversal(client, reading).from(async (request) =>
-    await root?.object(IUIAutomationElement, "BuildUpdatedCache", request)
-  );
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DesktopError, elementGone, type ErrorCode } from "../../errors.ts";
 import { ComError } from "../bindings/com.ts";
 import * as win from "../bindings/constants.ts";
@@ -18,6 +19,15 @@ const GONE = new Set([
   fromWin32(win.ERROR_INVALID_WINDOW_HANDLE),
 ]);
 
+/** COM turns a call away while the app is inside a message handler, and Qt reports a failed event as "gone". */
+const PASSING = new Set([
+  win.RPC_E_CALL_REJECTED,
+  win.RPC_E_SERVERCALL_RETRYLATER,
+  win.RPC_E_CANTCALLOUT_ININPUTSYNCCALL,
+  win.UIA_E_ELEMENTNOTAVAILABLE,
+]);
+const RETRY_PAUSES_MS = [5, 25];
+
 const UNSUPPORTED = new Set([win.E_NOTIMPL, win.E_NOINTERFACE, win.UIA_E_NOTSUPPORTED]);
 
 /** `refused` means that the provider did nothing. */
@@ -34,6 +44,19 @@ export function isGone(thrown: unknown): boolean {
 
 export function isUnsupported(thrown: unknown): boolean {
   return thrown instanceof ComError && UNSUPPORTED.has(thrown.hresult);
+}
+
+/** For a call that changes nothing: repeats it after a failure that can pass by itself. */
+export async function patiently<T>(query: () => Promise<T>): Promise<T> {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      return await query();
+    } catch (thrown) {
+      if (!(thrown instanceof ComError && PASSING.has(thrown.hresult))) throw thrown;
+    }
+    await sleep(pause);
+  }
+  return await query();
 }
 
 /** For `.catch()`: throws a COM failure on as one of the contract's errors. */

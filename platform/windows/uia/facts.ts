@@ -1,8 +1,9 @@
 /** A node's role, states and details, from its element's cached properties. */
 import { screenRect } from "../../geometry.ts";
 import type { ActionName, Role, State, Trait } from "../../roles.ts";
+import { asName, asValue, those, withNewlines } from "../../shared/nodes.ts";
 import * as win from "../bindings/constants.ts";
-import { clipped, type Facts, those, withNewlines } from "../element.ts";
+import type { Facts } from "../element.ts";
 import { shortcutFrom } from "../keys.ts";
 import { ARIA_ROLES, CONTROL_TYPES, MSAA_ROLES } from "../roles.ts";
 import type { Properties, Property } from "./client.ts";
@@ -37,6 +38,11 @@ export function isExpandable(get: Properties): boolean {
     win.ExpandCollapseState_LeafNode;
 }
 
+export function isPage(get: Properties): boolean {
+  return get("ControlType") === win.UIA_DocumentControlTypeId && WEB_FRAMEWORKS.has(String(get("FrameworkId"))) &&
+    get("ValueIsReadOnly") !== false;
+}
+
 function roleOf(get: Properties, terminal: boolean): Role {
   if (terminal) return "textfield";
   if (get("IsDialog") === true) return "dialog";
@@ -50,9 +56,11 @@ function roleOf(get: Properties, terminal: boolean): Role {
       // WinForms leaves many control types unset, and tells the role through LegacyIAccessible alone.
       return get("AriaRole") ? role : MSAA_ROLES.get(Number(get("LegacyIAccessibleRole"))) ?? role;
     case "row":
+      // A DataItem is a row or a cell, and a row may be a grid item too.
+      if (get("IsTableItemPatternAvailable") === true) return "cell";
       return get("GridItemRow") !== undefined && get("ValueValue") !== undefined ? "cell" : role;
     case "document":
-      if (WEB_FRAMEWORKS.has(String(get("FrameworkId"))) && get("ValueIsReadOnly") !== false) return "webarea";
+      if (isPage(get)) return "webarea";
       return get("ValueIsReadOnly") === false ? "textfield" : role;
     case "button":
       return get("ClassName") === "ToggleSwitch" ? "switch" : role;
@@ -130,7 +138,9 @@ function actionsOf(get: Properties, role: Role, states: ReadonlySet<State | Trai
 function valueOf(get: Properties, role: Role): string | undefined {
   const value = get("RangeValueValue") ?? get("ValueValue") ??
     (VALUE_ROLES.has(role) ? textProperty(get, "LegacyIAccessibleValue") : undefined);
-  return value === undefined || value === "" && !VALUE_ROLES.has(role) ? undefined : clipped(String(value));
+  return value === undefined || value === "" && !VALUE_ROLES.has(role)
+    ? undefined
+    : asValue(withNewlines(String(value)));
 }
 
 export function factsOf(get: Properties, setting: Setting): Facts {
@@ -145,7 +155,7 @@ export function factsOf(get: Properties, setting: Setting): Facts {
   const [isAddress, isField] = [role === "link" || role === "webarea", role === "textfield"];
   return {
     role,
-    name: withNewlines(textProperty(get, "Name") ?? ""),
+    name: asName(textProperty(get, "Name") ?? ""),
     states,
     value: isAddress ? undefined : value,
     url: isAddress ? value : undefined,

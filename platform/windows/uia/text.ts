@@ -1,8 +1,8 @@
 /** Text and selections, through the Text pattern. */
+import { type WholeText, withNewlines } from "../../shared/nodes.ts";
 import { ComError, type Instance } from "../bindings/com.ts";
 import * as win from "../bindings/constants.ts";
 import { IUIAutomationTextRange, IUIAutomationTextRangeArray } from "../bindings/interfaces.ts";
-import { type WholeText, withNewlines } from "../element.ts";
 import type { NativeElement } from "./client.ts";
 import { isGone } from "./errors.ts";
 import { type Pattern, patternOf } from "./patterns.ts";

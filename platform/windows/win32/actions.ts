@@ -4,16 +4,15 @@
  */
 import type { Deadline } from "../../deadline.ts";
 import type { Direction } from "../../input.ts";
+import type { UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
 import type { Intent } from "../../tree.ts";
 import * as win from "../bindings/constants.ts";
-import { user32 } from "../bindings/libraries.ts";
 import { MAKELPARAM } from "../bindings/memory.ts";
 import { numberWithin } from "../element.ts";
-import { childrenOf, hasStyle, type Hwnd, parentOf, rootOf } from "../hwnd.ts";
+import { childrenOf, hasStyle, type Hwnd, parentOf } from "../hwnd.ts";
 import { drain, post, send } from "../messages.ts";
-import { focusControl } from "../windows.ts";
-import { buttonType, controlKind } from "./control_kinds.ts";
+import { buttonType, controlKind, isFormsButton } from "./control_kinds.ts";
 import { planEdit } from "./edit.ts";
 import { List } from "./lists.ts";
 import { notifyParent } from "./notify.ts";
@@ -32,7 +31,7 @@ function radioGroupOf(hwnd: Hwnd): Hwnd[] {
 }
 
 /** Does what the button does for a click: the automatic kinds change their own state, and all tell their parent. */
-export function planButtonClick(hwnd: Hwnd): Plan {
+function planButtonClick(hwnd: Hwnd): Plan {
   return {
     label: "win32.BN_CLICKED",
     async deliver(deadline): Promise<void> {
@@ -78,13 +77,17 @@ function planScroll(hwnd: Hwnd, direction: Direction, notches: number): Plan | u
   };
 }
 
-export async function planControl(hwnd: Hwnd, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
+/** Undefined for a window that is not a standard control. */
+export async function planControl(
+  hwnd: Hwnd,
+  node: UiNode,
+  intent: Intent,
+  deadline: Deadline,
+): Promise<Plan | undefined> {
   if (intent.kind === "scroll") return planScroll(hwnd, intent.direction, intent.amount);
-  if (intent.kind === "focus") {
-    const takesFocus = user32().GetForegroundWindow() !== rootOf(hwnd);
-    return { label: "win32.SetFocus", takesFocus, deliver: (deadline) => focusControl(hwnd, deadline) };
-  }
-  const kind = controlKind(hwnd);
+  // WinForms' Invoke would stay inside any dialog that the button opens.
+  const pushes = node.role === "button" && !node.states.has("checkable") && isFormsButton(hwnd);
+  const kind = pushes ? "button" : controlKind(hwnd);
   switch (kind) {
     case "button":
       return intent.kind === "click" ? planButtonClick(hwnd) : undefined;

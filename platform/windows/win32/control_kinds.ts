@@ -39,6 +39,11 @@ export function buttonType(hwnd: Hwnd): number {
   return styleOf(hwnd) & win.BS_TYPEMASK;
 }
 
+/** It takes a standard button's BN_CLICKED, though its style does not tell a push button from a check box. */
+export function isFormsButton(hwnd: Hwnd): boolean {
+  return /^WindowsForms10\.BUTTON\./i.test(classOf(hwnd));
+}
+
 export function controlKind(hwnd: Hwnd): ControlKind | undefined {
   const name = classOf(hwnd);
   const kind = CLASSES.find(([pattern]) => pattern.test(name))?.[1];

@@ -4,12 +4,26 @@ import { elementGone, ignoring } from "../../errors.ts";
 import { MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
 import type { ActionName, Role, State, Trait } from "../../roles.ts";
+import { asName, asValue, those, type WholeText, withNewlines } from "../../shared/nodes.ts";
 import type { Intent } from "../../tree.ts";
 import * as win from "../bindings/constants.ts";
 import { user32 } from "../bindings/libraries.ts";
-import { clipped, type Element, type Facts, type Reading, those, type WholeText, withNewlines } from "../element.ts";
-import { childrenOf, focusOf, hasStyle, type Hwnd, isEnabled, outerBounds, styleOf, titleOf } from "../hwnd.ts";
+import type { Element, Facts, Reading } from "../element.ts";
+import {
+  childrenOf,
+  classOf,
+  focusOf,
+  hasStyle,
+  type Hwnd,
+  isEnabled,
+  outerBounds,
+  parentOf,
+  rootOf,
+  styleOf,
+  titleOf,
+} from "../hwnd.ts";
 import { send, textOf } from "../messages.ts";
+import { focusControl } from "../windows.ts";
 import { planControl } from "./actions.ts";
 import { type ControlKind, controlKind } from "./control_kinds.ts";
 import { editText } from "./edit.ts";
@@ -27,12 +41,15 @@ interface Description {
 
 /** By Windows' convention, a field's label is the static control just before it in tab order. */
 function labelBefore(hwnd: Hwnd): string {
+  const parent = parentOf(hwnd);
+  // An editable combo box is a field inside one or two wrappers.
+  if (/^ComboBox/i.test(classOf(parent))) return labelBefore(parent);
   const previous = user32().GetWindow(hwnd, win.GW_HWNDPREV);
   return previous !== 0n && controlKind(previous) === "static" ? withoutMnemonic(titleOf(previous)) : "";
 }
 
 async function editValue(hwnd: Hwnd, deadline: Deadline): Promise<string> {
-  return clipped(await textOf(hwnd, MAX_VALUE_CHARS * 2, deadline));
+  return asValue(withNewlines(await textOf(hwnd, MAX_VALUE_CHARS * 2, deadline)));
 }
 
 async function describe(hwnd: Hwnd, kind: ControlKind | undefined, deadline: Deadline): Promise<Description> {
@@ -57,7 +74,7 @@ async function describe(hwnd: Hwnd, kind: ControlKind | undefined, deadline: Dea
     case "static": {
       const type = styleOf(hwnd) & win.SS_TYPEMASK;
       if (type === win.SS_ICON || type === win.SS_BITMAP) return { role: "image", name: "" };
-      return { role: "statictext", name: withNewlines(hasStyle(hwnd, win.SS_NOPREFIX) ? titleOf(hwnd) : caption()) };
+      return { role: "statictext", name: asName(hasStyle(hwnd, win.SS_NOPREFIX) ? titleOf(hwnd) : caption()) };
     }
     case "edit": {
       const [secure, readonly, multiline] = [win.ES_PASSWORD, win.ES_READONLY, win.ES_MULTILINE].map((style) =>
@@ -97,7 +114,8 @@ async function describe(hwnd: Hwnd, kind: ControlKind | undefined, deadline: Dea
       if (!hasStyle(hwnd, win.WS_CHILD)) return { role: "window", name: titleOf(hwnd) };
       // Never the caption: in an unknown control it may be what was typed, a password included.
       const described = await describeByMsaa(hwnd);
-      return { role: described?.role ?? "group", name: described?.name ?? "" };
+      const role = described?.role ?? "group";
+      return { role, name: asName(described?.name ?? ""), actions: role === "button" ? ["Click"] : [] };
     }
   }
 }
@@ -120,8 +138,13 @@ export class Control implements Element {
     return node;
   }
 
-  plan(_node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
-    return planControl(this.hwnd, intent, deadline);
+  plan(node: UiNode, intent: Intent, deadline: Deadline): Promise<Plan | undefined> {
+    if (intent.kind !== "focus") return planControl(this.hwnd, node, intent, deadline);
+    return Promise.resolve({
+      label: "win32.SetFocus",
+      takesFocus: user32().GetForegroundWindow() !== rootOf(this.hwnd),
+      deliver: (deadline) => focusControl(this.hwnd, deadline),
+    });
   }
 
   async text(deadline: Deadline): Promise<WholeText | undefined> {

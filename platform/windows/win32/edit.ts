@@ -1,10 +1,10 @@
 /** Edit and rich edit controls. Their messages work without the focus. */
 import type { Deadline } from "../../deadline.ts";
 import type { Plan } from "../../plan.ts";
+import { type WholeText, withNewlines } from "../../shared/nodes.ts";
 import type { Intent } from "../../tree.ts";
 import * as win from "../bindings/constants.ts";
 import { allocate, wide } from "../bindings/memory.ts";
-import { type WholeText, withNewlines } from "../element.ts";
 import { classOf, hasStyle, type Hwnd } from "../hwnd.ts";
 import { send, textOf } from "../messages.ts";
 import { noteWorkIn } from "./key_target.ts";

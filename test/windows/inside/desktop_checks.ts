@@ -1,24 +1,25 @@
 /** What the conformance suite leaves out, against real Win32 windows. */
 import { decode, encode } from "fast-png";
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { Deadline } from "../../../platform/deadline.ts";
-import { centre, screenRect } from "../../../platform/geometry.ts";
+import { centre, screenPoint, screenRect } from "../../../platform/geometry.ts";
 import { flatten } from "../../../platform/node.ts";
 import * as win from "../../../platform/windows/bindings/constants.ts";
 import { user32 } from "../../../platform/windows/bindings/libraries.ts";
 import { wide } from "../../../platform/windows/bindings/memory.ts";
 import { dibFromPng } from "../../../platform/windows/clipboard_images.ts";
 import { createWindow } from "../../../platform/windows/message_loop.ts";
-import { pointerPosition } from "../../../platform/windows/send_input.ts";
+import { movePointer, pointerPosition } from "../../../platform/windows/send_input.ts";
 import { describeWindow } from "../../../platform/windows/windows.ts";
+import { StateFile } from "../../support/state.ts";
 import { eventually, until } from "../../support/wait.ts";
-import { act, check, launchRequest, named, openPlatform, read, soon, startFixture } from "./bench.ts";
+import { act, check, FIXTURE, launchRequest, named, openPlatform, read, soon, startFixture, WORK } from "./bench.ts";
 
 const takes = (result, ...parameters) => ({ result, parameters });
 const os = Deno.dlopen("user32.dll", {
   AppendMenuW: takes("i32", "usize", "u32", "usize", "buffer"),
   CreateMenu: takes("usize"),
-  GetAsyncKeyState: takes("i16", "i32"),
   SetMenu: takes("i32", "usize", "usize"),
   SetWindowLongPtrW: takes("usize", "usize", "i32", "function"),
 }).symbols;
@@ -36,6 +37,7 @@ check("a window behind another is operated without the focus or the pointer", as
   await using front = await startFixture(platform);
   await deliver(platform.windows.plan(front.window, { kind: "focus" }, soon()));
   await until("the focus", async () => await platform.windows.focusedId(soon()) === front.window.id);
+  movePointer(screenPoint(900, 700));
   const [{ window }, pointer, untouched] = [app, pointerPosition(), front.state];
   const { root } = await read(window);
   const send = (...gestures) => deliver(platform.input.addressed.plan(window, gestures, soon()));
@@ -105,7 +107,7 @@ check("events report a new window and a change inside one", async () => {
   await using app = await startFixture(platform);
   await until("a window event", () => seen.windows);
   using _tree = await app.window.provider.watch(app.window, () => seen.tree++, soon());
-  await act(app.window, named((await read(app.window)).root, "Remove me"), { kind: "click" });
+  await act(app.window, named((await read(app.window)).root, "Press"), { kind: "click" });
   await until("a tree event", () => seen.tree);
 });
 
@@ -172,7 +174,7 @@ check("held keys stay down until they are let go, by us or by the watchdog", asy
   await using platform = openPlatform();
   await using _app = await startFixture(platform);
   const shift = { kind: "keys", combo: { modifiers: [], key: "shift" } };
-  const isDown = (down) => eventually(() => assert.equal(os.GetAsyncKeyState(win.VK_SHIFT) < 0, down));
+  const isDown = (down) => eventually(() => assert.equal(user32().GetAsyncKeyState(win.VK_SHIFT) < 0, down));
   await deliver(platform.input.planHold(shift, "down", soon()));
   await isDown(true);
   await platform.undo(JSON.parse(JSON.stringify([...platform.records])));
@@ -228,9 +230,29 @@ check("launching passes arguments and variables as given, and runs no script", a
   await assert.rejects(apps.planOpen(`${out}. `, {}, soon()), { code: "INVALID_ARGS" });
   await assert.rejects(apps.planLaunch(launchRequest("no such app"), soon()), { code: "APP_NOT_FOUND" });
   assert.equal((await apps.planLaunch(launchRequest("cmd"), soon())).arbitrary, true);
-  assert.equal(
-    (await apps.planLaunch(launchRequest("wordpad"), soon())).arbitrary,
-    false,
-    "It is registered in App Paths",
+});
+
+check("an app is found by its Start menu name, with the shortcut's arguments, and by its registered name", async () => {
+  await using platform = openPlatform();
+  const app = new StateFile(join(WORK, "from-shortcut.json"));
+  const programs = join(Deno.env.get("APPDATA"), "Microsoft/Windows/Start Menu/Programs/Tests");
+  Deno.mkdirSync(programs, { recursive: true });
+  const script = join(WORK, "shortcut.vbs");
+  Deno.writeTextFileSync(
+    script,
+    `Set link = CreateObject("WScript.Shell").CreateShortcut("${join(programs, "Fine Fixture.lnk")}")
+link.TargetPath = "${FIXTURE}"
+link.Arguments = "${app.statePath}"
+link.Save`,
   );
+  const appPath = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\App Paths\\registered.exe";
+  for (const [program, ...args] of [["cscript", script], ["reg", "add", appPath, "/ve", "/d", FIXTURE]]) {
+    assert.ok((await new Deno.Command(program, { args }).output()).success, program);
+  }
+  const registered = await platform.apps.planLaunch(launchRequest("registered"), soon());
+  const plan = await platform.apps.planLaunch(launchRequest("fine fixture"), soon());
+  assert.deepEqual([registered.names[0], registered.arbitrary, plan.arbitrary], ["fixture", false, false]);
+  const { pid } = await plan.start(soon());
+  await app.becomes({ pid });
+  Deno.kill(pid, "SIGKILL");
 });

@@ -64,6 +64,41 @@ withTree("a provider that refuses subtrees is walked", groups(2, 2), async ({ ta
   assert.deepEqual(outline((await take()).root), { Root: [{ G0: ["B0.0", "B0.1"] }, { G1: ["B1.0", "B1.1"] }] });
 }, { refuseSubtree: true });
 
+withTree("a part that fails is cut, and a busy app is asked again", groups(2, 1), async ({ ids, take }) => {
+  double.fail_with(ids.G0, win.E_ACCESSDENIED, -1);
+  double.fail_with(ids.G1, win.RPC_E_CANTCALLOUT_ININPUTSYNCCALL, 2);
+  const { root, complete } = await take();
+  assert.deepEqual([outline(root), complete, root.children[0].cut], [{ Root: ["G0", { G1: ["B1.0"] }] }, false, true]);
+}, { refuseSubtree: true });
+
+withTree("a page that the cached subtree leaves empty is walked", [
+  element("Document", "Page", { FrameworkId: "Chrome", children: groups(1, 1) }),
+], async ({ ids, take }) => {
+  double.leave_uncached(ids.Page);
+  assert.deepEqual(outline((await take()).root), { Root: [{ Page: [{ G0: ["B0.0"] }] }] });
+});
+
+withTree("a branch that has scrolled away keeps its children in view", [
+  element("TreeItem", "Branch", {
+    IsOffscreen: true,
+    patterns: ["ScrollItem"],
+    children: [option("Above", { IsOffscreen: true, patterns: ["ScrollItem"] }), option("Shown")],
+  }),
+], async ({ take }) => {
+  const { root } = await take("visible");
+  assert.deepEqual([outline(root), root.children[0].omitted], [{ Root: [{ Branch: ["Shown"] }] }, 1]);
+});
+
+withTree(
+  "an element with no runtime id is still itself when it is read again",
+  [button("Old")],
+  async ({ ids, take }) => {
+    double.drop_runtime_id(ids.Old);
+    const [{ handle }] = (await take()).root.children;
+    assert.equal((await take("node", { root: handle })).root.handle, handle);
+  },
+);
+
 withTree("a budget cuts the tree and says where", groups(3, 3), async ({ take }) => {
   const { root, complete } = await take("all", { maxNodes: 4 });
   assert.deepEqual([flatten(root).length, complete, root.cut, named(root, "G0").cut], [4, false, true, true]);
@@ -247,10 +282,10 @@ withTree(
       "STALE_REF",
     ], [win.UIA_E_ELEMENTNOTAVAILABLE, "STALE_REF"]];
     for (const [status, code] of failures) {
-      double.fail_with(ids.Press, status);
+      double.fail_with(ids.Press, status, -1);
       await assert.rejects(take("node", { root: handle }), { code });
     }
-    double.fail_with(ids.Press, 0);
+    double.fail_with(ids.Press, 0, 0);
     assert.notEqual((await take()).root.children[0].handle.key, handle.key);
   },
 );
@@ -270,19 +305,25 @@ withTree(
 );
 
 withTree(
-  "an Invoke that stays inside a modal dialog returns when the dialog is up",
+  "an Invoke that stays inside a modal dialog returns, and the dialog is answered by messages",
   [button("Open")],
-  async ({ window, take, platform }) => {
+  async ({ window, take, held, platform }) => {
     const [open] = (await take()).root.children;
     double.hold_actions(1);
     const delivery = act(window, open, { kind: "click" });
     await until("the action to begin", () => actions().length > 0);
     post(window.hwnd, win.WM_COMMAND, MAKELPARAM(OPEN_DIALOG_ID, 0), 0);
     await delivery;
-    await until(
+    const dialog = await until(
       "the dialog",
-      async () => (await platform.windows.list({ pids: [window.pid] }, soon())).some(({ modal }) => modal),
+      async () => (await platform.windows.list({ pids: [window.pid] }, soon())).find(({ modal }) => modal),
     );
+    const before = double.crossings();
+    held.push((await read(dialog)).root);
+    await act(dialog, named(held.at(-1), "Answer"), { kind: "set-value", value: "yes" });
+    await act(dialog, named(held.at(-1), "OK"), { kind: "click" });
+    await fixture.becomes({ answer: "yes" });
+    assert.equal(double.crossings(), before, "UI Automation is deaf to the app meanwhile");
     double.hold_actions(0);
   },
 );

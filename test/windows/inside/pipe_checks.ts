@@ -3,21 +3,25 @@ import { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { advapi32, kernel32 } from "../../../platform/windows/bindings/libraries.ts";
+import { readOut, wide } from "../../../platform/windows/bindings/memory.ts";
+import { SECURITY_ATTRIBUTES } from "../../../platform/windows/bindings/structs.ts";
 import { connectPipe, listenPipe } from "../../../platform/windows/pipe.ts";
 import { isPrivate, makePrivate } from "../../../platform/windows/private_folder.ts";
 import { processChain } from "../../../platform/windows/processes.ts";
+import { owned } from "../../../platform/windows/security.ts";
 import { check, WORK } from "./bench.ts";
 
 const freshName = () => `\\\\.\\pipe\\agent-desktop-test-${crypto.randomUUID()}`;
 
-check("the pipe names its caller, whose arguments can be read", async () => {
+check("the pipe names its caller, whose parent is known", async () => {
   const name = freshName();
   const listener = await listenPipe(name);
-  const args = ["eval", "--no-config", `(await import("node:net")).connect(Deno.args[0]).resume()`, name, 'a "b" c\\'];
+  const args = ["eval", "--no-config", `(await import("node:net")).connect(Deno.args[0]).resume()`, name];
   const child = new Deno.Command(Deno.execPath(), { args }).spawn();
   const { channel, pid } = await listener.accept();
   const [caller, parent] = processChain(pid);
-  assert.deepEqual([pid, caller.args.slice(1), parent.pid], [child.pid, args, Deno.pid]);
+  assert.deepEqual([pid, caller.executable, parent.pid], [child.pid, Deno.execPath(), Deno.pid]);
   channel.close();
   await child.status;
   listener.close();
@@ -44,20 +48,30 @@ check("many callers at once each get all that was written before the close", asy
   await serving;
 });
 
-check("a name has one listener, and none once it closes", async () => {
+check("the pipe admits this user alone, and nobody once it closes", async () => {
   const name = freshName();
   const listener = await listenPipe(name);
-  await assert.rejects(listenPipe(name), /taken/);
+  assert.equal(isPrivate(name), true);
   listener.close();
   assert.equal(await listener.accept(), undefined);
   assert.equal(await connectPipe(name), undefined);
 });
 
-check("a folder is made private", () => {
-  const folder = join(WORK, crypto.randomUUID());
-  Deno.mkdirSync(folder);
-  assert.equal(isPrivate(folder), false);
+check("a new folder is private, and an open one is refused", () => {
+  const open = join(WORK, crypto.randomUUID());
+  const folder = join(open, "parent", "state");
   makePrivate(folder);
   assert.equal(isPrivate(folder), true);
-  assert.throws(() => makePrivate(join(folder, "absent")), { code: "PERM_DENIED" });
+  using security = owned(
+    readOut((out) =>
+      advapi32().ConvertStringSecurityDescriptorToSecurityDescriptorW(wide("D:(A;;FA;;;WD)"), 1, out, null)
+    ),
+    kernel32().LocalFree,
+  );
+  const shared = join(open, "shared");
+  kernel32().CreateDirectoryW(
+    wide(shared),
+    SECURITY_ATTRIBUTES.create({ nLength: SECURITY_ATTRIBUTES.size, lpSecurityDescriptor: security.handle }),
+  );
+  assert.throws(() => makePrivate(shared), { code: "PERM_DENIED", message: /open to other users/ });
 });

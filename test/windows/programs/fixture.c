@@ -20,6 +20,9 @@ static int pad_count;
 
 static HWND control(int id) { return GetDlgItem(window, id); }
 
+/* Windows raises this event itself, and Wine does not. */
+static void announce(int id) { NotifyWinEvent(EVENT_OBJECT_NAMECHANGE, control(id), OBJID_WINDOW, CHILDID_SELF); }
+
 static void print_text(FILE *file, const char *key, const wchar_t *text) {
   fprintf(file, "\"%s\":\"", key);
   for (; *text; text++) if (*text != L'\r') fprintf(file, "\\u%04x", *text);
@@ -114,7 +117,7 @@ static void on_command(int id, int code) {
     {WS_POPUP | WS_CAPTION | WS_SYSMENU | DS_MODALFRAME, 0, 0, 20, 20, 180, 50}};
   wchar_t text[32];
   switch (id) {
-    case PRESS: wsprintf(text, L"Pressed %d", ++presses); SetDlgItemText(window, STATUS, text); break;
+    case PRESS: wsprintf(text, L"Pressed %d", ++presses); SetDlgItemText(window, STATUS, text); announce(STATUS); break;
     case TWIN_A: case TWIN_B: twins[id - TWIN_A]++; break;
     case PLAY: SetDlgItemText(window, PLAY, (playing = !playing) ? L"Pause" : L"Play"); break;
     case REMOVE: removed = DestroyWindow(control(REMOVE)); break;

@@ -14,7 +14,7 @@ enum { MAX_NODES = 6000, FIRST_PROPERTY = UIA_RuntimeIdPropertyId, PROPERTY_COUN
 typedef struct Property { int id; VARIANT value; struct Property *older; } Property;
 
 typedef struct {
-  int parent, selection[2];
+  int parent, selection[2], uncached, failures_left;
   unsigned long long patterns;
   HRESULT failure;
   Property *properties;
@@ -69,7 +69,11 @@ static VARIANT *set(int node, int id, VARTYPE type) {
 }
 
 static int number(int node, int id) { VARIANT *value = find(nodes[node].properties, id); return value ? value->lVal : -1; }
-static HRESULT cross(int node) { InterlockedIncrement(&calls); return nodes[node].failure; }
+
+static HRESULT cross(int node) {
+  InterlockedIncrement(&calls);
+  return nodes[node].failures_left && nodes[node].failures_left-- ? nodes[node].failure : S_OK;
+}
 
 static HRESULT act(Object *self, const char *format, ...) {
   va_list values;
@@ -216,6 +220,7 @@ static HRESULT cached_property(Object *self, int id, BOOL no_default, VARIANT *o
 }
 
 static HRESULT cached_children(Object *self, Object **out) {
+  if (nodes[self->node].uncached) return *out = NULL, S_OK;
   return self->scope == TreeScope_Subtree ? gather(self->node, TreeScope_Children, 0, self, out) : E_INVALIDARG;
 }
 
@@ -294,7 +299,11 @@ EXPORT int add_node(int parent) {
 }
 
 EXPORT void add_pattern(int node, int id) { nodes[node].patterns |= 1ULL << (id - UIA_InvokePatternId); }
-EXPORT void fail_with(int node, HRESULT status) { nodes[node].failure = status; }
+/* With -1 `times`, for good. */
+EXPORT void fail_with(int node, HRESULT status, int times) { nodes[node].failure = status, nodes[node].failures_left = times; }
+/* A cached subtree ends here, as Chromium's can at a page. */
+EXPORT void leave_uncached(int node) { nodes[node].uncached = TRUE; }
+EXPORT void drop_runtime_id(int node) { set(node, UIA_RuntimeIdPropertyId, VT_EMPTY); }
 /* While held, an action is logged and then stays inside the app, as one that opens a modal dialog can. */
 EXPORT void hold_actions(int held) { held ? ResetEvent(gate) : SetEvent(gate); }
 EXPORT int live_objects(void) { return live; }
