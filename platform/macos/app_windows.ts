@@ -4,6 +4,8 @@ import type { Element } from "./ax/values.ts";
 import { cf } from "./bindings/core_foundation.ts";
 import { sameRect, type ServerWindow } from "./window_server.ts";
 
+/** AXWindows has those on the present Space. The other two also lead to one on another, or in full screen. */
+const LEADS_TO_WINDOWS = ["AXWindows", "AXMainWindow", "AXFocusedWindow"];
 const WINDOW_ATTRIBUTES = ["AXRole", "AXSubrole", "AXTitle", "AXModal", "AXMinimized", "AXPosition", "AXSize"];
 
 /** What its app last said about a window. */
@@ -19,14 +21,29 @@ export interface KnownWindow {
 /** Ties the window server's numbers to accessibility elements, and remembers them for when an app is frozen. */
 export class AppWindows {
   readonly #known = new Map<number, KnownWindow>();
+  readonly #withheld = new Set<number>();
+
+  /** The app last answered with itself in place of its windows. */
+  areWithheld(pid: number): boolean {
+    return this.#withheld.has(pid);
+  }
+
+  hasAny(pid: number): boolean {
+    return [...this.#known.values()].some((known) => known.pid === pid);
+  }
 
   get(number: number): KnownWindow | undefined {
     return this.#known.get(number);
   }
 
-  /** Asks the app, which lists its windows on the present Space. `own` are its windows in the window server. */
+  /** Asks the app. `own` are its windows in the window server. */
   async refresh(session: Session, pid: number, own: readonly ServerWindow[]): Promise<void> {
-    const listed = await session.follow(session.application(pid), "AXWindows");
+    const app = session.application(pid);
+    const answer = await session.get(app, LEADS_TO_WINDOWS);
+    const listed = LEADS_TO_WINDOWS.flatMap((name) => answer.elements(name))
+      .filter((element, index, all) => all.findIndex((other) => other.equals(element)) === index);
+    if (listed.some((element) => element.equals(app))) return void this.#withheld.add(pid);
+    this.#withheld.delete(pid);
     const numberOf = (element: Element): number | undefined =>
       [...this.#known].find(([, known]) => known.element.equals(element))?.[0];
     for (const [number, known] of this.#known) {

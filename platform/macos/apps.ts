@@ -4,8 +4,8 @@ import type { AppInfo, Apps, Launched, LaunchPlan, LaunchRequest } from "../apps
 import type { Deadline } from "../deadline.ts";
 import { DesktopError, invalidArgs } from "../errors.ts";
 import type { Plan } from "../plan.ts";
+import { poll } from "../shared/poll.ts";
 import { processInstance, processStatus } from "./bindings/libproc.ts";
-import { poll } from "./desktop.ts";
 import { toolkitOf } from "./toolkits.ts";
 import { runTool } from "./tools.ts";
 import { askToQuit, bundleIdAt, installedApp, runningApps } from "./workspace.ts";
@@ -66,7 +66,7 @@ function planBundle(path: string, request: LaunchRequest, arbitrary: boolean): L
         ...inherited(request.baseEnv),
         ...request.env,
       });
-      const pid = await poll(deadline, Infinity, () => Promise.resolve(copies().find((it) => !before.includes(it))));
+      const pid = await poll(deadline, () => copies().find((it) => !before.includes(it)));
       if (pid === undefined) throw deadline.error("waiting for the app to start");
       return { pid, exited: endOf(pid, deadline) };
     },

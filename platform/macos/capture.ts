@@ -3,6 +3,7 @@ import type { Deadline } from "../deadline.ts";
 import type { Monitor, Picture } from "../display.ts";
 import { DesktopError } from "../errors.ts";
 import { type Rect, screenPoint } from "../geometry.ts";
+import { pictureFromPng } from "../shared/png.ts";
 import type { WindowInfo } from "../windows.ts";
 import type { MacWindow } from "./desktop.ts";
 import { runTool } from "./tools.ts";
@@ -15,30 +16,24 @@ async function capture(what: readonly string[], area: Rect, deadline: Deadline):
   try {
     const path = join(folder, "capture.png");
     await runTool("screencapture", ["-x", "-t", "png", ...what, path], deadline);
-    const { decode } = await import("fast-png");
-    const { width, height, channels, depth, data } = decode(await Deno.readFile(path));
-    const pixels = new Uint8Array(width * height * 4);
-    for (let pixel = 0; pixel < width * height; pixel++) {
-      for (let colour = 0; colour < 3; colour++) {
-        pixels[pixel * 4 + colour] = data[pixel * channels + (channels < 3 ? 0 : colour)]! >> (depth - 8);
-      }
-    }
+    const picture = await pictureFromPng(await Deno.readFile(path));
+    const { width, height } = picture;
     // A popover that sticks out of a window widens its picture, whose place is then unknown.
     const pixelsPerPoint = Math.max(1, Math.round(width / area.width));
     const fits = Math.hypot(width / pixelsPerPoint - area.width, height / pixelsPerPoint - area.height) <= 2;
     const frame = { space: "image", origin: screenPoint(area.x, area.y), scale: 1 / pixelsPerPoint } as const;
-    return { width, height, order: "rgba", pixels, frame: fits ? frame : undefined };
+    return { ...picture, frame: fits ? frame : undefined };
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
 }
 
-function captureArea(area: Rect, deadline: Deadline): Promise<Picture> {
-  return capture([`-R${[area.x, area.y, area.width, area.height].map(Math.round).join(",")}`], area, deadline);
-}
-
 export function captureMonitor({ bounds }: Monitor, deadline: Deadline): Promise<Picture> {
-  return captureArea(bounds, deadline);
+  return capture(
+    [`-R${[bounds.x, bounds.y, bounds.width, bounds.height].map(Math.round).join(",")}`],
+    bounds,
+    deadline,
+  );
 }
 
 export async function captureWindow(window: WindowInfo, deadline: Deadline): Promise<Picture> {

@@ -1,8 +1,9 @@
 import { DesktopError, ignoring } from "../errors.ts";
 import type { Plan } from "../plan.ts";
+import { findOption, noSuchOption, pickOption } from "../shared/options.ts";
+import { poll } from "../shared/poll.ts";
 import type { Session } from "./ax/session.ts";
 import type { Attributes, Element } from "./ax/values.ts";
-import { poll } from "./desktop.ts";
 import { lineage, search } from "./reader.ts";
 import type { Target } from "./target.ts";
 
@@ -11,7 +12,7 @@ const LABEL_ATTRIBUTES = ["AXRole", "AXTitle", "AXValue", "AXDescription"];
 
 interface Choice {
   element: Element;
-  text: string;
+  name: string;
 }
 
 function textOf(attributes: Attributes): string {
@@ -26,19 +27,7 @@ async function choicesOf(session: Session, element: Element, popup: boolean): Pr
   const isList = (child: Attributes): boolean => ["AXMenu", "AXList"].includes(child.string("AXRole") ?? "");
   const list = popup ? (await search(session, element, ["AXRole"], isList))[0]?.element : element;
   const found = list ? await search(session, list, LABEL_ATTRIBUTES, (child) => textOf(child) !== "") : [];
-  return found.map(({ element, attributes }) => ({ element, text: textOf(attributes) }));
-}
-
-function pick(choices: readonly Choice[], option: string): Choice | undefined {
-  return choices.find(({ text }) => text === option) ??
-    choices.find(({ text }) => text.trim().toLowerCase() === option.trim().toLowerCase());
-}
-
-function noSuchOption(choices: readonly Choice[], option: string): DesktopError {
-  return new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(option)}`, {
-    details: { options: choices.slice(0, 50).map(({ text }) => text) },
-    delivery: "not_delivered",
-  });
+  return found.map(({ element, attributes }) => ({ element, name: textOf(attributes) }));
 }
 
 /** Presses the choice, or selects the row or entry that its text is in. */
@@ -53,12 +42,9 @@ export async function planChoice(target: Target, option: string): Promise<Plan |
   const popup = target.node.role === "combobox" || target.node.role === "menubutton";
   const listed = await choicesOf(target.session, target.element, popup);
   if (listed.length > 0) {
-    if (!pick(listed, option)) throw noSuchOption(listed, option);
+    pickOption(listed, option);
     return target.plan("ax.Choose", async (session, element) => {
-      const choices = await choicesOf(session, element, popup);
-      const choice = pick(choices, option);
-      if (!choice) throw noSuchOption(choices, option);
-      await choose(session, choice);
+      await choose(session, pickOption(await choicesOf(session, element, popup), option));
     });
   }
   // AppKit gives a pop-up button's menu to accessibility only while it is open, and an open menu has the keyboard.
@@ -67,12 +53,12 @@ export async function planChoice(target: Target, option: string): Promise<Plan |
   if (!popup || !opener) return undefined;
   return target.plan("ax.Open and choose", async (session, element) => {
     await session.perform(element, opener);
-    const choices = await poll(session.deadline, POPUP_OPEN_MS, async () => {
+    const choices = await poll(session.deadline.within(POPUP_OPEN_MS), async () => {
       const shown = await choicesOf(session, element, true);
       return shown.length > 0 ? shown : undefined;
     });
     if (!choices) throw new DesktopError("ACTION_FAILED", "The pop-up did not show its options");
-    const choice = pick(choices, option);
+    const choice = findOption(choices, option);
     if (choice) await choose(session, choice);
     // A menu closes itself on a choice. A combo box's list does not.
     const [menu] = choice ? [] : await search(session, element, ["AXRole"], (it) => it.string("AXRole") === "AXMenu");

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import type { Clipboard, ClipboardContent } from "../clipboard.ts";
 import { DesktopError } from "../errors.ts";
+import { secretOnClipboard } from "../shared/clipboard.ts";
 import { Owner, readArray, readData, readString } from "./bindings/core_foundation.ts";
 import type { Ref } from "./bindings/library.ts";
 import { AutoreleasePool, NSBitmapImageFileTypePNG, send } from "./bindings/objc.ts";
@@ -35,11 +36,7 @@ async function readItems(wanted: readonly string[]): Promise<{ flavor?: string; 
     check(api.PasteboardCopyItemFlavors(board, id, out), "listing an item's types");
     return { id, flavors: readArray(owner.own(out[0]!)).map((flavor) => readString(flavor)) };
   });
-  if (entries.some(({ flavors }) => flavors.includes(CONCEALED))) {
-    throw new DesktopError("POLICY_DENIED", "The clipboard holds something that its owner marked as a secret", {
-      details: { kind: "concealed_clipboard", retryable: false },
-    });
-  }
+  if (entries.some(({ flavors }) => flavors.includes(CONCEALED))) throw secretOnClipboard();
   const flavor = wanted.find((name) => entries.some(({ flavors }) => flavors.includes(name)));
   const items: Uint8Array[] = [];
   for (const { id } of entries.filter(({ flavors }) => flavor && flavors.includes(flavor))) {

@@ -53,15 +53,3 @@ export class Desktop {
     };
   }
 }
-
-/** Asks again until there is an answer. Undefined after `ms`. */
-export async function poll<T>(
-  deadline: Deadline,
-  ms: number,
-  probe: () => Promise<T | undefined>,
-): Promise<T | undefined> {
-  for (const limit = deadline.within(ms);; await limit.sleep(25)) {
-    const answer = await probe();
-    if (answer !== undefined || limit.expired) return answer;
-  }
-}

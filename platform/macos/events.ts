@@ -1,6 +1,8 @@
 import { Buffer } from "node:buffer";
 import { type Point, type Rect, screenPoint } from "../geometry.ts";
 import type { Button, Gesture, Modifier } from "../input.ts";
+import { dragPath } from "../shared/drag.ts";
+import { withNewlines } from "../shared/nodes.ts";
 import { Owner } from "./bindings/core_foundation.ts";
 import * as CG from "./bindings/core_graphics.ts";
 import { readLayout } from "./bindings/keyboard_layout.ts";
@@ -30,7 +32,6 @@ export const BUTTONS = {
   },
 } as const;
 
-const DRAG_STEP_MS = 16;
 const LINES_PER_NOTCH = 3;
 
 /** One event, or a pause. Steps are plain JSON, so the watchdog can replay the ones that let go. */
@@ -56,8 +57,8 @@ function tapping(keys: readonly Key[]): Step[] {
 /** Each event carries its own character, so no layout is needed. The key is there for apps that look at it too. */
 function typing(text: string): Step[] {
   const layout = readLayout(false);
-  return [...text.replaceAll("\r\n", "\n")].flatMap((character): Step[] => {
-    if (character === "\n" || character === "\r") return tapping(keysOf({ modifiers: ["shift"], key: "return" }));
+  return [...withNewlines(text)].flatMap((character): Step[] => {
+    if (character === "\n") return tapping(keysOf({ modifiers: ["shift"], key: "return" }));
     if (character === "\t") return tapping(keysOf({ modifiers: [], key: "tab" }));
     const found = layout.get(character);
     const key = { code: found?.code ?? 0, holds: 0, marks: found?.shift ? CG.kCGEventFlagMaskShift : 0 };
@@ -85,11 +86,7 @@ export function stepsOf(gesture: Gesture): Step[] {
     }
     case "drag": {
       const { from, to } = gesture;
-      const length = Math.max(2, Math.round(gesture.durationMs / DRAG_STEP_MS));
-      const path = Array.from({ length }, (_, index) => (index + 1) / length).flatMap((part): Step[] => [
-        { kind: "pause", ms: gesture.durationMs / length },
-        { kind: "move", at: screenPoint(from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part) },
-      ]);
+      const path = dragPath(gesture).flatMap(({ ms, at }): Step[] => [{ kind: "pause", ms }, { kind: "move", at }]);
       return [
         { kind: "move", at: from },
         { kind: "button", button: "left", down: true, at: from, count: 1 },

@@ -2,12 +2,13 @@ import type { Deadline } from "../deadline.ts";
 import type { Gesture, Holdable, Input, Loan, WindowInput } from "../input.ts";
 import type { Plan } from "../plan.ts";
 import type { Host } from "../platform.ts";
+import { Lender } from "../shared/loan.ts";
 import { cg } from "./bindings/core_graphics.ts";
 import { KEY_CODES } from "./bindings/keyboard_layout.ts";
 import type { Desktop, MacWindow } from "./desktop.ts";
 import { Poster, pressing, type Step, stepsOf } from "./events.ts";
 import { keysOf, modifierKeys } from "./keys.ts";
-import { borrow } from "./loan.ts";
+import { seat } from "./loan.ts";
 import { isKeyWindow } from "./target.ts";
 import { requireGrant } from "./trust.ts";
 import type { MacWindows } from "./windows.ts";
@@ -54,8 +55,11 @@ export class MacInput implements Input {
   readonly #poster = new Poster();
   /** Keeps the daemon awake and the watchdog armed while something is held. */
   #guards: Disposable[] = [];
+  readonly #lender: Lender;
 
-  constructor(private readonly host: Host, private readonly desktop: Desktop, private readonly windows: MacWindows) {}
+  constructor(private readonly host: Host, private readonly desktop: Desktop, windows: MacWindows) {
+    this.#lender = new Lender(seat(this.#poster, desktop, windows));
+  }
 
   knowsKey(name: string): boolean {
     return KEY_CODES.has(name);
@@ -106,8 +110,9 @@ export class MacInput implements Input {
     for (const guard of this.#guards.splice(0)) guard[Symbol.dispose]();
   }
 
-  borrow(idleMs: number, deadline: Deadline): Promise<Loan> {
-    return borrow({ poster: this.#poster, desktop: this.desktop, windows: this.windows }, idleMs, deadline);
+  async borrow(idleMs: number, deadline: Deadline): Promise<Loan> {
+    requireGrant("accessibility");
+    return await this.#lender.borrow(idleMs, deadline);
   }
 
   undo(records: readonly unknown[]): void {

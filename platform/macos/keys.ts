@@ -1,5 +1,7 @@
 import { invalidArgs } from "../errors.ts";
 import type { Combo, Modifier } from "../input.ts";
+import { those } from "../shared/nodes.ts";
+import { comboText } from "../shared/shortcuts.ts";
 import type { Attributes } from "./ax/values.ts";
 import * as AX from "./bindings/accessibility.ts";
 import * as CG from "./bindings/core_graphics.ts";
@@ -48,10 +50,6 @@ export function keysOf({ modifiers, key }: Combo): Key[] {
   return [...modifierKeys(found.shift ? [...modifiers, "shift"] : modifiers), { code: found.code, holds: 0, marks: 0 }];
 }
 
-export function comboText({ modifiers, key }: Combo): string {
-  return [...(Object.keys(MODIFIER_FLAGS) as Modifier[]).filter((name) => modifiers.includes(name)), key].join("+");
-}
-
 /** A menu item's key equivalent, in `comboText`'s form. */
 export function menuShortcut(attributes: Attributes): string | undefined {
   const code = attributes.number("AXMenuItemCmdVirtualKey");
@@ -66,5 +64,5 @@ export function menuShortcut(attributes: Attributes): string | undefined {
   };
   // Higher bits stand for the Globe key. Without it, Globe+F would pass for a plain F.
   if (!key || mask >= 2 * AX.kAXMenuItemModifierNoCommand) return undefined;
-  return comboText({ modifiers: (Object.keys(held) as Modifier[]).filter((name) => held[name]), key });
+  return comboText({ modifiers: those<Modifier>(held), key });
 }

@@ -24,7 +24,12 @@ export function createPlatform(host: Host): Platform {
     apps,
     windows,
     input,
-    display: { monitors: () => Promise.try(monitors), captureMonitor, captureWindow, overlay },
+    display: {
+      monitors: () => Promise.try(monitors),
+      captureMonitor: (monitor, deadline) => overlay.hiddenFor(() => captureMonitor(monitor, deadline)),
+      captureWindow,
+      overlay,
+    },
     clipboard,
     shell,
     notifications: new MacNotifications(desktop),

@@ -1,6 +1,7 @@
 import { intersection, isEmpty, type Rect } from "../geometry.ts";
-import { MAX_VALUE_CHARS, type NativeId, type UiNode } from "../node.ts";
+import type { NativeId, UiNode } from "../node.ts";
 import type { Role, State, Trait } from "../roles.ts";
+import { asName, asValue, those } from "../shared/nodes.ts";
 import type { Attributes } from "./ax/values.ts";
 import { menuShortcut } from "./keys.ts";
 import { roleOf, WINDOW_BUTTONS } from "./roles.ts";
@@ -76,7 +77,7 @@ function statesOf(role: Role, attributes: Attributes, around: Surroundings): Set
   const expanded = role === "disclosure"
     ? level === 1
     : attributes.flag("AXDisclosing") ?? attributes.flag("AXExpanded");
-  const facts: Partial<Record<State | Trait, boolean | undefined>> = {
+  return new Set(those<State | Trait>({
     focused: attributes.flag("AXFocused"),
     disabled: attributes.flag("AXEnabled") === false && role !== "window" && role !== "group",
     secure: isSecure(attributes),
@@ -102,15 +103,14 @@ function statesOf(role: Role, attributes: Attributes, around: Surroundings): Set
     terminal: native === "AXTextArea" && around.terminal,
     table: native === "AXTable" || native === "AXOutline",
     menubar: native === "AXMenuBar",
-  };
-  return new Set((Object.keys(facts) as (State | Trait)[]).filter((state) => facts[state]));
+  }));
 }
 
 function valueOf(role: Role, attributes: Attributes): string | undefined {
   if (isSecure(attributes) || [...CHECKABLE, "tab", "disclosure", "statictext"].includes(role)) return undefined;
   const value = attributes.string("AXValue") ?? attributes.number("AXValue")?.toString();
   if (!value) return role === "textfield" ? "" : undefined;
-  return value.length > MAX_VALUE_CHARS ? [...value].slice(0, MAX_VALUE_CHARS).join("") : value;
+  return asValue(value);
 }
 
 function nativeIdOf(attributes: Attributes): NativeId | undefined {
@@ -132,7 +132,7 @@ export function describe(attributes: Attributes, around: Surroundings): NodeFact
   const states = statesOf(role, attributes, around);
   return {
     role,
-    name,
+    name: asName(name),
     states,
     value,
     description: (description !== name && description) || attributes.string("AXHelp") || undefined,

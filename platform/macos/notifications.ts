@@ -1,10 +1,11 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
 import type { Plan } from "../plan.ts";
+import { poll } from "../shared/poll.ts";
 import type { Notification, Notifications } from "../shell.ts";
 import type { Session } from "./ax/session.ts";
 import type { Element } from "./ax/values.ts";
-import { type Desktop, poll } from "./desktop.ts";
+import type { Desktop } from "./desktop.ts";
 import { type Found, search } from "./reader.ts";
 import { isPanelOpen, NOTIFICATION_CENTER } from "./shell.ts";
 import { runTool } from "./tools.ts";
@@ -108,7 +109,7 @@ export class MacNotifications implements Notifications {
       if (entry.stacked) {
         // A stack offers only Clear All, which would take the others with it.
         await session.perform(entry.element, "AXPress");
-        entry = await poll(session.deadline, UNFOLD_MS, async () => {
+        entry = await poll(session.deadline.within(UNFOLD_MS), async () => {
           return (await entries(session)).find(({ id, stacked }) => id === notification.id && !stacked);
         }) ?? entry;
       }

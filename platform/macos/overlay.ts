@@ -20,7 +20,7 @@ function colour(hex: string, alpha = 1): Ref {
   return send("NSColor", "colorWithSRGBRed:green:blue:alpha:", channel(1), channel(3), channel(5), alpha);
 }
 
-/** A clear, click-through panel over one display, which never becomes key and is left out of captures. */
+/** A clear, click-through panel over one display, which never becomes key. */
 function createPanel(area: Rect): Ref {
   const panel = send(
     send("NSPanel", "alloc"),
@@ -84,14 +84,32 @@ function draw(panel: Ref, area: Rect, { style, label, highlight, cursor, ripple 
 
 export class MacOverlay implements Overlay {
   readonly #panels = new Map<string, Ref>();
+  readonly #scenes = new Map<string, OverlayScene>();
+  #captures = 0;
 
   show(agent: string, scene: OverlayScene | undefined): Promise<boolean> {
-    return Promise.try(() => {
-      const drawn = this.#replace(agent, scene);
-      // Core Animation sends its drawing to the screen from the run loop.
-      pump();
-      return drawn;
-    });
+    if (scene) this.#scenes.set(agent, scene);
+    else this.#scenes.delete(agent);
+    return Promise.try(() => this.#redraw([agent]));
+  }
+
+  /** From macOS 15 a capture of the screen shows even a window that asks not to be shared. */
+  async hiddenFor<T>(capture: () => Promise<T>): Promise<T> {
+    this.#captures++;
+    try {
+      this.#redraw([...this.#scenes.keys()]);
+      return await capture();
+    } finally {
+      this.#captures--;
+      this.#redraw([...this.#scenes.keys()]);
+    }
+  }
+
+  #redraw(agents: readonly string[]): boolean {
+    const drawn = agents.map((agent) => this.#replace(agent, this.#captures > 0 ? undefined : this.#scenes.get(agent)));
+    // Core Animation sends its drawing to the screen from the run loop.
+    pump();
+    return drawn.every(Boolean);
   }
 
   #replace(agent: string, scene: OverlayScene | undefined): boolean {
@@ -121,6 +139,7 @@ export class MacOverlay implements Overlay {
   }
 
   close(): void {
+    this.#scenes.clear();
     for (const agent of this.#panels.keys()) this.#remove(agent);
   }
 }

@@ -13,7 +13,7 @@ const MAX_ANCESTORS = 200;
 const BATCH = 64;
 
 const WITH_CHILDREN = [...NODE_ATTRIBUTES, "AXChildren"];
-const ANCESTOR_ATTRIBUTES = ["AXRole", "AXPosition", "AXSize", "AXSelected", "AXParent"];
+const ANCESTOR_ATTRIBUTES = ["AXRole", "AXSubrole", "AXPosition", "AXSize", "AXSelected", "AXParent"];
 
 export interface Ancestor {
   element: Element;

@@ -4,7 +4,8 @@ import type { Role } from "../roles.ts";
 const ROLES: ReadonlyMap<string, Role> = new Map(Object.entries({
   AXApplication: "application", AXBrowser: "browser", AXBusyIndicator: "progressbar", AXButton: "button",
   AXCell: "cell", AXCheckBox: "checkbox", AXColorWell: "colorwell", AXColumn: "column", AXComboBox: "combobox",
-  AXDateField: "datefield", AXDisclosureTriangle: "disclosure", AXDockItem: "dockitem", AXDrawer: "drawer",
+  AXDateField: "datefield", AXDateTimeArea: "datefield", AXDisclosureTriangle: "disclosure", AXDockItem: "dockitem",
+  AXDrawer: "drawer",
   AXGrid: "grid", AXGroup: "group", AXGrowArea: "handle", AXHandle: "handle", AXHeading: "heading",
   AXHelpTag: "helptag", AXImage: "image", AXIncrementor: "incrementor", AXLayoutArea: "group",
   AXLayoutItem: "layoutitem", AXLevelIndicator: "levelindicator", AXLink: "link", AXList: "list", AXMatte: "matte",

@@ -2,11 +2,11 @@ import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
 import type { Finding, Permission, Permissions, System } from "../platform.ts";
 import { ax } from "./bindings/accessibility.ts";
-import { cf, decode, Owner } from "./bindings/core_foundation.ts";
+import { cf, Owner } from "./bindings/core_foundation.ts";
 import { cg } from "./bindings/core_graphics.ts";
 import { executablePath, processArguments, processStatus } from "./bindings/libproc.ts";
 import { runTool } from "./tools.ts";
-import { type Grant, GRANTS, remedy, responsibleApp } from "./trust.ts";
+import { type Grant, GRANTS, isScreenLocked, remedy, responsibleApp } from "./trust.ts";
 
 const SETTINGS_URL = "x-apple.systempreferences:com.apple.preference.security";
 const ALL_GRANTS = Object.keys(GRANTS) as Grant[];
@@ -45,13 +45,11 @@ async function guide(deadline: Deadline): Promise<"started" | "not_needed"> {
 }
 
 function sessionFinding(): Finding {
-  using owner = new Owner();
-  const session = decode(owner.own(cg().CGSessionCopyCurrentDictionary())) as Record<string, unknown> | undefined;
-  const check = "session";
-  if (!session) {
+  const [check, locked] = ["session", isScreenLocked()];
+  if (locked === undefined) {
     return { check, ok: false, detail: "No graphical session", suggestion: "Log in at the Mac's own screen" };
   }
-  if (!session.CGSSessionScreenIsLocked) return { check, ok: true, detail: "A graphical session, unlocked" };
+  if (!locked) return { check, ok: true, detail: "A graphical session, unlocked" };
   return {
     check,
     ok: false,

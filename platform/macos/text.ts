@@ -1,4 +1,5 @@
 import type { Plan } from "../plan.ts";
+import { pageOf } from "../shared/nodes.ts";
 import type { TextPage } from "../tree.ts";
 import type { Session } from "./ax/session.ts";
 import { type Element, Pair } from "./ax/values.ts";
@@ -27,15 +28,12 @@ function select(session: Session, element: Element, start: number, end: number):
 export async function readTextPage(
   session: Session,
   element: Element,
-  { offset, limit }: { offset: number; limit: number },
+  page: { offset: number; limit: number },
 ): Promise<TextPage | undefined> {
   const { text, selection } = await contentsOf(session, element);
   if (text === undefined) return undefined;
-  const points = [...text];
-  const page = { text: points.slice(offset, offset + limit).join(""), total: points.length };
-  if (!selection) return page;
-  const [start, end] = [[...text.slice(0, selection.start)].length, [...text.slice(0, selection.end)].length];
-  return { ...page, caret: end, selection: start < end ? { start, end } : undefined };
+  const points = (units: number): number => [...text.slice(0, units)].length;
+  return pageOf({ text, selection: selection && { start: points(selection.start), end: points(selection.end) } }, page);
 }
 
 /** Gives a single-line field its editor, within its own window: the app is not activated. True if it had none. */
@@ -55,17 +53,20 @@ export async function planType(target: Target, typed: string): Promise<Plan | un
     if (!await target.session.isSettable(target.element, "AXSelectedText")) return undefined;
     return target.plan("ax.Set AXSelectedText", (session, element) => session.set(element, "AXSelectedText", typed));
   }
-  // Browsers accept AXSelectedText and ignore it. Replacing a rich editor's whole value would flatten what it holds.
-  const inPage = (await lineage(target.session, target.element)).some(({ role }) => role === "AXWebArea");
+  const ancestors = await lineage(target.session, target.element);
+  const inPage = ancestors.some(({ role }) => role === "AXWebArea");
+  // Browsers and Catalyst apps, such as Messages, accept AXSelectedText and ignore it.
+  const whole = inPage || ancestors.some(({ attributes }) => attributes.string("AXSubrole") === "iOSContentGroup");
+  // Replacing a rich editor's whole value would flatten what it holds.
   if (inPage && (await target.session.follow(target.element, "AXChildren")).length > 0 && target.node.value) {
     return undefined;
   }
-  return target.plan(inPage ? "ax.Set AXValue" : "ax.Set AXSelectedText", async (session, element) => {
+  return target.plan(whole ? "ax.Set AXValue" : "ax.Set AXSelectedText", async (session, element) => {
     // Focusing a field selects all of it, which typing would then replace.
-    const focused = !inPage && await beginEditing(session, element);
+    const focused = !whole && await beginEditing(session, element);
     const { text = "", selection } = await contentsOf(session, element);
     const { start, end } = !focused && selection ? selection : { start: text.length, end: text.length };
-    if (!inPage && await session.isSettable(element, "AXSelectedText")) {
+    if (!whole && await session.isSettable(element, "AXSelectedText")) {
       if (focused) await select(session, element, start, end);
       return await session.set(element, "AXSelectedText", typed);
     }

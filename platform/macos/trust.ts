@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import { DesktopError } from "../errors.ts";
 import { ax } from "./bindings/accessibility.ts";
+import { decode, Owner } from "./bindings/core_foundation.ts";
 import { cg } from "./bindings/core_graphics.ts";
-import { executablePath, responsiblePid } from "./bindings/libproc.ts";
+import { responsibleProgram } from "./bindings/libproc.ts";
 
 /** The app that macOS charges this process's requests to, and so the one that the person must tick. */
 export function responsibleApp(): string {
-  const path = executablePath(responsiblePid(Deno.pid));
+  const path = responsibleProgram();
   return /([^/]+)\.app\//.exec(path)?.[1] ?? basename(path);
 }
 
@@ -38,6 +39,22 @@ export function denied(grant: Grant): DesktopError {
     suggestion: remedy(grant),
     details: { kind: grant, responsible_app: app },
     delivery: "not_delivered",
+  });
+}
+
+/** Undefined outside a graphical session. */
+export function isScreenLocked(): boolean | undefined {
+  using owner = new Owner();
+  const session = decode(owner.own(cg().CGSessionCopyCurrentDictionary())) as Record<string, unknown> | undefined;
+  return session && Boolean(session.CGSSessionScreenIsLocked);
+}
+
+/** Why macOS answers with the app itself where a window should be. macOS 26 is reported to do so without Screen Recording. */
+export function windowsWithheld(): DesktopError {
+  if (!isScreenLocked() && !GRANTS.screen_recording.granted()) return denied("screen_recording");
+  return new DesktopError("PERM_DENIED", "macOS withholds the content of windows while the screen is locked", {
+    suggestion: "Ask the person to unlock the Mac",
+    details: { kind: "screen_locked" },
   });
 }
 

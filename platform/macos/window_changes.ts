@@ -2,11 +2,14 @@ import type { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
 import type { Rect } from "../geometry.ts";
 import type { Plan } from "../plan.ts";
+import { poll } from "../shared/poll.ts";
 import type { WindowChange } from "../windows.ts";
 import type { Session } from "./ax/session.ts";
 import { type Element, Pair } from "./ax/values.ts";
 import type { Desktop, MacWindow } from "./desktop.ts";
-import { workArea } from "./window_server.ts";
+import { sameRect, workArea } from "./window_server.ts";
+
+const ANIMATION_MS = 500;
 
 function unsupported({ title, appName }: MacWindow, what: string): DesktopError {
   return new DesktopError(
@@ -20,11 +23,22 @@ export function activate(session: Session, pid: number): Promise<void> {
   return session.set(session.application(pid), "AXFrontmost", true);
 }
 
+/** An app with AXEnhancedUserInterface on, as Chrome is once read, animates each step, and the next would cut it short. */
+async function untilStill(session: Session, element: Element): Promise<void> {
+  let last: Rect | undefined;
+  await poll(session.deadline.within(ANIMATION_MS), async () => {
+    const [before, { bounds }] = [last, await session.get(element, ["AXPosition", "AXSize"])];
+    return sameRect(before, last = bounds, 0) || undefined;
+  });
+}
+
 /** The size is set twice, because the old position may clamp the first. */
 async function setFrame(session: Session, element: Element, { x, y, width, height }: Rect): Promise<void> {
-  await session.set(element, "AXSize", new Pair("size", width, height));
-  await session.set(element, "AXPosition", new Pair("point", x, y));
-  await session.set(element, "AXSize", new Pair("size", width, height));
+  const size = ["AXSize", new Pair("size", width, height)] as const;
+  for (const [name, value] of [size, ["AXPosition", new Pair("point", x, y)] as const, size]) {
+    await session.set(element, name, value);
+    await untilStill(session, element);
+  }
 }
 
 export class WindowChanges {

@@ -1,5 +1,5 @@
 import type { Deadline } from "../deadline.ts";
-import { hasCode } from "../errors.ts";
+import { DesktopError, hasCode } from "../errors.ts";
 import { centre, contains, type Point } from "../geometry.ts";
 import type { Plan } from "../plan.ts";
 import type { TreeProvider } from "../tree.ts";
@@ -11,7 +11,7 @@ import { processStatus } from "./bindings/libproc.ts";
 import { type Desktop, type MacWindow, windowGone } from "./desktop.ts";
 import { lineage } from "./reader.ts";
 import type { MacShell } from "./shell.ts";
-import { GRANTS } from "./trust.ts";
+import { GRANTS, windowsWithheld } from "./trust.ts";
 import { WindowChanges } from "./window_changes.ts";
 import { isAppLayer, isMenuLayer, sameRect, type ServerWindow, serverWindows, workArea } from "./window_server.ts";
 import { frontmostPid, type MacApp, runningApp, runningApps } from "./workspace.ts";
@@ -24,6 +24,12 @@ const MIN_WINDOW_POINTS = 40;
 
 function idOf({ pid, number }: ServerWindow): string {
   return `w-${pid}-${number}`;
+}
+
+function noTree({ name }: MacApp, id: string): DesktopError {
+  return new DesktopError("ACTION_NOT_SUPPORTED", `${name} does not share this window with accessibility clients`, {
+    suggestion: `agent-desktop look --window-id ${id}`,
+  });
 }
 
 export class MacWindows implements Windows {
@@ -64,7 +70,7 @@ export class MacWindows implements Windows {
     const windows = stack.flatMap((server) => {
       const app = apps.find(({ pid }) => pid === server.pid);
       const window = app && this.#describe(server, app, answered.has(app.pid), onScreen.includes(server));
-      return window ? [{ ...window, focused: window.id === focusedId, accessible: trusted }] : [];
+      return window ? [{ ...window, focused: window.id === focusedId, accessible: trusted && window.accessible }] : [];
     });
     for (const dialog of windows.filter(({ kind }) => kind !== "window")) {
       dialog.ownerId = windows.find(({ pid, kind }) => pid === dialog.pid && kind === "window")?.id;
@@ -97,11 +103,13 @@ export class MacWindows implements Windows {
     if (isMenuLayer(server) && !known) {
       return visible ? { ...base, kind: "menu", root: (session) => this.#menuAt(session, server) } : undefined;
     }
-    // What an app that answers does not list is a sheet, a popover or scrap.
+    // What an app leaves out of a list that has others is a sheet, a popover or scrap.
     const plausible = visible && isAppLayer(server) && Math.min(bounds.width, bounds.height) >= MIN_WINDOW_POINTS;
-    if (!known && (answered || !plausible)) return undefined;
+    if (!known && (answered && this.#known.hasAny(pid) || !plausible)) return undefined;
+    const accessible = !this.#known.areWithheld(pid) && (known !== undefined || !answered);
     return {
       ...base,
+      accessible,
       kind: known?.dialog ? "dialog" : "window",
       title: known?.title ?? server.title,
       modal: known?.modal,
@@ -109,8 +117,9 @@ export class MacWindows implements Windows {
       maximized: sameRect(bounds, workArea(bounds)),
       root: async (session) => {
         if (!this.#known.get(number)) await this.#known.refresh(session, pid, [server]);
+        if (this.#known.areWithheld(pid)) throw windowsWithheld();
         const element = this.#known.get(number)?.element;
-        if (!element) throw windowGone(base.id);
+        if (!element) throw accessible ? windowGone(base.id) : noTree(app, base.id);
         return session.hold(element.ref);
       },
     };

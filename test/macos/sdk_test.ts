@@ -24,7 +24,7 @@ const UNLISTED_CONSTANTS = ["kCGSEventWindowIDField", "kCGAnyInputEventType"];
 /** Names that AppKit, browsers and Notification Center use, and that HIServices has no constant for. */
 // deno-fmt-ignore
 const UNLISTED_NAMES = [
-  "AXEnhancedUserInterface", "AXFullScreen", "AXLandmarkForm", "AXLink", "AXManualAccessibility",
+  "AXDateTimeArea", "AXEnhancedUserInterface", "AXFullScreen", "AXLandmarkForm", "AXLink", "AXManualAccessibility",
   "AXNotificationCenterAlert", "AXNotificationCenterAlertStack", "AXNotificationCenterBanner",
   "AXNotificationCenterBannerStack", "AXOpen", "AXRequired", "AXScrollToVisible", "AXTabButton", "AXWebArea",
   "AXZoomWindow",

@@ -25,10 +25,16 @@ const RETRY_PAUSE_MS = 50;
 const REFUSALS: readonly number[] = [
   AX.kAXErrorAPIDisabled,
   AX.kAXErrorInvalidUIElement,
-  AX.kAXErrorActionUnsupported,
   AX.kAXErrorAttributeUnsupported,
   AX.kAXErrorIllegalArgument,
   AX.kAXErrorNotImplemented,
+];
+
+/** AppKit also gives these for an action that it has performed, as Contacts' Edit button does each time. */
+const PERFORMED: readonly number[] = [
+  AX.kAXErrorFailure,
+  AX.kAXErrorAttributeUnsupported,
+  AX.kAXErrorActionUnsupported,
 ];
 
 /** Sends one message and gives its AXError. What it makes or gets goes to `owner`, which outlives an abandoned call. */
@@ -64,12 +70,15 @@ export class Session extends Owner {
 
   /** One round trip, however many names. Strings are cut to `maxStringLength` UTF-16 units. */
   async get(element: Element, names: readonly string[], maxStringLength = 2 * MAX_VALUE_CHARS): Promise<Attributes> {
-    const values = await this.#copy(
-      element,
-      (out) => ax().AXUIElementCopyMultipleAttributeValues(element.ref, this.messenger.names(names), 0, out),
-      maxStringLength,
-    );
-    const attributes = new Attributes(names, Array.isArray(values) ? values : []);
+    const copy = async (some: readonly string[]): Promise<unknown[] | undefined> => {
+      const list = this.messenger.names(some);
+      const call = (out: BufferSource): Promise<number> =>
+        ax().AXUIElementCopyMultipleAttributeValues(element.ref, list, 0, out);
+      return [await this.#copy(element, call, maxStringLength)].find(Array.isArray);
+    };
+    // An app that throws on one attribute fails the whole request.
+    const singly = (): Promise<unknown[]> => Promise.all(names.map(async (name) => (await copy([name]))?.[0]));
+    const attributes = new Attributes(names, await copy(names) ?? (names.length > 1 ? await singly() : []));
     if (attributes.invalid) throw elementGone("destroyed", "kAXErrorInvalidUIElement");
     return attributes;
   }
@@ -131,7 +140,10 @@ export class Session extends Owner {
   }
 
   perform(element: Element, action: string): Promise<void> {
-    return this.#change(element, action, (owner) => ax().AXUIElementPerformAction(element.ref, owner.string(action)));
+    return this.#change(element, action, async (owner) => {
+      const status = await ax().AXUIElementPerformAction(element.ref, owner.string(action));
+      return PERFORMED.includes(status) ? AX.kAXErrorSuccess : status;
+    });
   }
 
   /** Sends a message that is safe to repeat. False when the app answers that it has no such thing. */

@@ -30,6 +30,10 @@ export const cf = library(framework("CoreFoundation"), {
   CFDataCreate: { parameters: [REF, "buffer", "i64"], result: REF },
   CFDataGetLength: { parameters: [REF], result: "i64" },
   CFDataGetBytes: { parameters: [REF, CFRange, "buffer"], result: "void" },
+  CFDateGetTypeID: { parameters: [], result: "u64" },
+  CFDateGetAbsoluteTime: { parameters: [REF], result: "f64" },
+  CFAttributedStringGetTypeID: { parameters: [], result: "u64" },
+  CFAttributedStringGetString: { parameters: [REF], result: REF },
   CFURLGetTypeID: { parameters: [], result: "u64" },
   CFURLGetString: { parameters: [REF], result: REF },
   CFRunLoopGetCurrent: { parameters: [], result: REF },
@@ -122,7 +126,7 @@ export interface DecodeOptions {
   other?(ref: Ref, typeId: bigint): unknown;
 }
 
-/** A borrowed object as a plain value. A URL becomes its text, and an unknown type undefined. */
+/** A borrowed object as a plain value. A URL or a date becomes text, and an unknown type undefined. */
 export function decode(ref: Ref, options: DecodeOptions = {}): unknown {
   if (ref === 0n) return undefined;
   const api = cf();
@@ -145,6 +149,10 @@ export function decode(ref: Ref, options: DecodeOptions = {}): unknown {
       api.CFDictionaryGetKeysAndValues(ref, keys, values);
       return Object.fromEntries([...keys].map((key, index) => [decode(key), decode(values[index]!, options)]));
     }
+    case api.CFAttributedStringGetTypeID():
+      return readString(api.CFAttributedStringGetString(ref), options.maxStringLength);
+    case api.CFDateGetTypeID():
+      return new Date(Date.UTC(2001, 0) + 1000 * api.CFDateGetAbsoluteTime(ref)).toJSON();
     case api.CFURLGetTypeID():
       return readString(api.CFURLGetString(ref));
     default:

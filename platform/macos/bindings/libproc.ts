@@ -59,8 +59,8 @@ export function processArguments(pid: number): string[] {
   return strings.split("\0", new DataView(bytes.buffer).getInt32(0, true));
 }
 
-/** The process whose privacy grants apply to this one: the terminal or editor that it was started from. */
-export function responsiblePid(pid: number): number {
-  const responsible = libSystem().responsibility_get_pid_responsible_for_pid?.(pid) ?? -1;
-  return responsible > 0 ? responsible : pid;
+/** The program whose privacy grants apply to this process: the terminal or editor that it was started from. */
+export function responsibleProgram(): string {
+  const responsible = libSystem().responsibility_get_pid_responsible_for_pid?.(Deno.pid) ?? -1;
+  return executablePath(responsible > 0 ? responsible : Deno.pid);
 }

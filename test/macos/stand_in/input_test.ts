@@ -53,6 +53,7 @@ Deno.test("input on the stand-in", async (test) => {
     assert.ok(panel.views.some(({ text }: { text?: string }) => text?.includes("Helper")));
     // The button is 24 points high, 130 down a display of 900.
     assert.deepEqual(panel.views[0].Frame, [220, 900 - 130 - 24, 200, 24]);
+    await cli.ok("screenshot", standIn.sandbox.path("screen.png"), "--screen", 1);
     await session.ok("cursor-overlay", "disable");
     await until("the overlay to go", () => mac.appKit.panels.size === 0);
   });

@@ -27,7 +27,7 @@ Deno.test("the back end, called directly", async (test) => {
 
   await test.step("the ledger catches a leak and a second release", async () => {
     const STAND_IN_LOG = standIn.sandbox.path("misbehaved.log");
-    console.log(await probe("misbehave", { STAND_IN_LOG }).finish());
+    await probe("misbehave", { STAND_IN_LOG }).finish();
     assert.match(
       Deno.readTextFileSync(STAND_IN_LOG),
       /does not own\n.*leaked a result of CFStringCreateWithCharacters/,

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import type { Json } from "../../support/cli.ts";
 import { eventually } from "../../support/wait.ts";
+import { field } from "./model/controls.ts";
+import { AXError } from "./model/protocol.ts";
 import { StandIn } from "./stage.ts";
 
 Deno.test("trees and actions on the stand-in", async (test) => {
@@ -84,6 +86,41 @@ Deno.test("trees and actions on the stand-in", async (test) => {
     await cli.ok("type", "textfield:Draft", "Hello", "--app", "Chat");
     assert.equal(app.views.at(-1)!.get("AXValue"), "Hello");
     assert.equal(app.messages.filter(({ argument }) => argument === "AXManualAccessibility").length, 1);
+  });
+
+  await test.step("controls that answer oddly are read and operated all the same", async () => {
+    const group = fixture.app.keyWindow!.add("AXGroup", { attributes: { AXSubrole: "iOSContentGroup" } });
+    const state = { edits: 0, message: "" };
+    const actions = { AXPress: () => state.edits++ };
+    const frame = (y: number): [number, number, number, number] => [330, y, 80, 24];
+    const odd = { status: AXError.attributeUnsupported, throwsOn: "AXURL" };
+    group.add("AXButton", { frame: frame(40), attributes: { AXTitle: "\u200eEdit" }, actions, ...odd });
+    group.add("AXDateTimeArea", { frame: frame(70), attributes: { AXTitle: "Due", AXValue: new Date("2030-05-06") } });
+    const message = field(group, frame(100), { AXDescription: "Note" }, (text) => state.message = text, "AXTextArea");
+    Object.defineProperty(message.options.setters, "AXSelectedText", { value: () => {} });
+    await cli.ok("click", "button:Edit", ...inFixture);
+    await cli.ok("type", "textfield:Note", "Hello", ...inFixture);
+    assert.deepEqual(state, { edits: 1, message: "Hello" });
+    assert.match((await cli.ok("read", ...inFixture)).text, /datefield "Due" = "2030-05-06/);
+  });
+
+  await test.step("a locked screen is PERM_DENIED, and refs outlast it", async () => {
+    const { match } = await cli.ok("find", "--name", "Press", "--first", ...inFixture);
+    mac.locked = true;
+    const error = await cli.fails("PERM_DENIED", "read", "--app", "Fixture").finally(() => mac.locked = false);
+    assert.equal(error.details.kind, "screen_locked");
+    await cli.ok("click", match.ref_id);
+    fixture.has({ presses: 1 });
+  });
+
+  await test.step("a window that AXWindows leaves out is found as the key window, or listed without a tree", async () => {
+    const { attributes } = fixture.app.root;
+    const usual = { ...attributes };
+    attributes.AXWindows = [];
+    assert.match((await cli.ok("read", "--app", "Fixture")).text, /"Press"/);
+    attributes.AXFocusedWindow = null;
+    await cli.fails("ACTION_NOT_SUPPORTED", "read", "--app", "Fixture");
+    Object.assign(attributes, usual);
   });
 
   await test.step("input to a terminal needs the shell grant", async () => {

@@ -44,6 +44,8 @@ FORWARD(CFNumberGetTypeID) FORWARD(CFNumberGetValue) FORWARD(CFBooleanGetTypeID)
 FORWARD(CFArrayGetTypeID) FORWARD(CFArrayGetCount) FORWARD(CFArrayGetValueAtIndex)
 FORWARD(CFDictionaryGetTypeID) FORWARD(CFDictionaryGetCount) FORWARD(CFDictionaryGetKeysAndValues)
 FORWARD(CFDataGetLength) FORWARD(CFDataGetBytes) FORWARD(CFURLGetTypeID) FORWARD(CFURLGetString)
+FORWARD(CFDateGetTypeID) FORWARD(CFDateGetAbsoluteTime)
+FORWARD(CFAttributedStringGetTypeID) FORWARD(CFAttributedStringGetString)
 FORWARD(CFRunLoopGetCurrent) FORWARD(CFRunLoopAddSource) FORWARD(CFRunLoopRemoveSource)
 
 #define OWNED(name, parameters, arguments) \

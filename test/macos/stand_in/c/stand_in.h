@@ -28,6 +28,7 @@ long CFStringGetLength(CFTypeRef);
 uint16_t CFStringGetCharacterAtIndex(CFTypeRef, long);
 CFTypeRef CFNumberCreate(CFTypeRef, long, const void *);
 Boolean CFNumberGetValue(CFTypeRef, long, void *);
+CFTypeRef CFDateCreate(CFTypeRef, double);
 CFTypeRef CFDataCreate(CFTypeRef, const uint8_t *, long);
 long CFDataGetLength(CFTypeRef);
 const uint8_t *CFDataGetBytePtr(CFTypeRef);

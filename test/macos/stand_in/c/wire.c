@@ -97,6 +97,7 @@ static CFTypeRef read_value(char **at) {
   if (tag == 't' || tag == 'f') return CFRetain(tag == 't' ? kCFBooleanTrue : kCFBooleanFalse);
   double number = read_number(at);
   if (tag == 'n') return CFNumberCreate(NULL, kCFNumberFloat64Type, &number);
+  if (tag == 'w') return CFDateCreate(NULL, number);
   if (tag == 'o') {
     double id = read_number(at), first = read_number(at), second = read_number(at);
     return object_create(number, id, first, second);

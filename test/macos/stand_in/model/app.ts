@@ -12,6 +12,10 @@ export interface ViewOptions {
   /** Only what is here is settable. One that is undefined at the moment is not. */
   setters?: Record<string, ((value: Json) => void) | undefined>;
   actions?: Record<string, () => unknown>;
+  /** What its actions answer after they have been performed. */
+  status?: number;
+  /** A request that names this attribute fails as a whole. */
+  throwsOn?: string;
   onMouse?(kind: string): void;
   onKey?(key: { code: number; text: string }): void;
 }
@@ -93,8 +97,9 @@ export class App {
     this.root = new View(this, "AXApplication", {
       attributes: {
         AXTitle: name,
-        AXWindows: () => this.root.children.filter(({ role }) => role === "AXWindow"),
-        AXFocusedWindow: () => this.keyWindow,
+        AXWindows: () =>
+          this.root.children.filter(({ role }) => role === "AXWindow").map((view) => mac.locked ? this.root : view),
+        AXFocusedWindow: () => mac.locked ? this.root : this.keyWindow,
         AXMenuBar: () => this.root.children.find(({ role }) => role === "AXMenuBar"),
       },
       setters: { AXFrontmost: () => mac.activate(this) },
@@ -126,6 +131,7 @@ export class App {
     const list = () => [view.get(first)].find(Array.isArray);
     switch (name) {
       case "attributes":
+        if (first.includes(view.options.throwsOn)) return [AXError.failure];
         return [0, first.map((attribute: string) => view.get(attribute) ?? boxedError(AXError.attributeUnsupported))];
       case "count":
         return list() ? [0, list()!.length] : [AXError.attributeUnsupported];
@@ -160,7 +166,7 @@ export class App {
         const modal = action();
         this.changed();
         await modal;
-        return [0];
+        return [view.options.status ?? 0];
       }
       default:
         throw new Error(`No message ${name}`);

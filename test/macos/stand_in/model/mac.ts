@@ -29,6 +29,10 @@ function procStrings(pid: number, name: string): string[] {
   return Deno.readTextFileSync(`/proc/${pid}/${name}`).split("\0").slice(0, -1);
 }
 
+function environOf(pid: number): Record<string, string> {
+  return Object.fromEntries(procStrings(pid, "environ").map((entry) => entry.split(/=(.*)/s)));
+}
+
 export class Mac implements AsyncDisposable {
   readonly apps = new Map<number, App>();
   readonly events = new Events(this);
@@ -42,6 +46,7 @@ export class Mac implements AsyncDisposable {
   /** Front to back. */
   stack: View[] = [];
   frontmost?: App;
+  locked = false;
   /** What the "Slow" button's handler waits for. */
   gate: Promise<unknown> = Promise.resolve();
   readonly #server = createServer((socket) => this.#serve(socket));
@@ -111,8 +116,7 @@ export class Mac implements AsyncDisposable {
     const [path, ...args] = procStrings(pid, "cmdline");
     const name = basename(path!);
     if (TOOLS[name]) {
-      const env = Object.fromEntries(procStrings(pid, "environ").map((entry) => entry.split(/=(.*)/s)));
-      return void socket.end(Uint8Array.of(await TOOLS[name](this, args, env)));
+      return void socket.end(Uint8Array.of(await TOOLS[name](this, args, environOf(pid))));
     }
     const app = new App(this, pid, name, () => socket.end(Uint8Array.of(0)));
     Object.assign(app, { bundleId: APPS[name]!.bundleId, bundlePath: `/Applications/${name}.app` });
@@ -155,8 +159,8 @@ export class Mac implements AsyncDisposable {
       ax: () => this.#message(first, second, rest),
       granted: () => this.grants[first],
       prompt: () => void this.prompts.push(first),
-      responsiblePid: () => this.app("Terminal").pid,
-      session: () => ({ kCGSSessionOnConsoleKey: true }),
+      responsiblePid: () => this.app(environOf(pid).STAND_IN_PARENT ?? "Terminal").pid,
+      session: () => ({ kCGSSessionOnConsoleKey: true, CGSSessionScreenIsLocked: this.locked || undefined }),
       windowList: () => this.#windowList(first),
       display: () => [...DISPLAYS[first as 1].frame, DISPLAYS[first as 1].scale],
       // Without the grant, events vanish without an error.

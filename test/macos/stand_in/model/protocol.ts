@@ -38,6 +38,7 @@ export function encode(value: Json): string {
   if (typeof value === "boolean") return value ? "t" : "f";
   if (typeof value === "number") return `n${value}`;
   if (typeof value === "string") return counted("s", units(value));
+  if (value instanceof Date) return `w${(value.getTime() - Date.UTC(2001, 0)) / 1000}`;
   if (value instanceof URL) return counted("u", units(value.href));
   if (value instanceof Uint8Array) return counted("b", [...value]);
   if (value instanceof Remote) return `o${value.kind} ${value.id} ${value.first} ${value.second}`;

@@ -33,6 +33,7 @@ export const TOOLS: Record<
     const window = mac.visible.find((view) => String(view.window!.number) === values.l);
     const [x, , pointsWide, pointsHigh] = values.R?.split(",").map(Number) ?? window?.screenFrame ?? [];
     if (x === undefined) return 1;
+    if (!window && mac.appKit.panels.size > 0) mac.faults.push("The overlay is in a picture of the screen");
     const { scale } = DISPLAYS[x >= DISPLAYS[2].frame[0]! ? 2 : 1];
     const shadow = window && !values.o ? 100 : 0;
     const [width, height] = [(pointsWide! + shadow) * scale, (pointsHigh! + shadow) * scale];
