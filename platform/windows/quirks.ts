@@ -16,7 +16,7 @@ export interface Quirks extends Habits {
 
 /** A drag is left out: OLE's drag loop follows the real pointer. */
 const POSTED: ReadonlySet<GestureKind> = new Set(["move", "click", "wheel", "text", "keys"]);
-const CAUTIOUS = { clickDelayMs: 30, honours: new Set<GestureKind>(), reportsChanges: false };
+const CAUTIOUS = { clickDelayMs: 30, honours: new Set<GestureKind>(), reportsChanges: false, popupsGrab: true };
 const WIN32: Quirks = { ...CAUTIOUS, toolkit: "win32", clickDelayMs: 0, honours: POSTED };
 
 const TOOLKITS: readonly [windowClass: RegExp, quirks: Quirks][] = [
