@@ -8,14 +8,17 @@ export const connect: typeof connectSocket = Deno.build.os === "windows"
   ? async (address) => (await import("../platform/windows/pipe.ts")).connectPipe(address)
   : connectSocket;
 
+async function ourRights(): Promise<string | undefined> {
+  if (Deno.build.os === "windows") return (await import("../platform/windows/security.ts")).ourRights();
+  return IS_MACOS ? (await import("../platform/macos/bindings/libproc.ts")).responsibleProgram() : undefined;
+}
+
+const rights = await ourRights();
+
 /**
  * A daemon keeps the rights of whoever started it: an elevated terminal's on Windows, an app's privacy grants on macOS.
  * This variable is part of its address, so that a caller with other rights gets another daemon.
  */
-export async function rightsEnv(): Promise<{ AGENT_DESKTOP_RIGHTS?: string }> {
-  if (Deno.build.os === "windows") {
-    return { AGENT_DESKTOP_RIGHTS: (await import("../platform/windows/security.ts")).ourRights() };
-  }
-  if (!IS_MACOS) return {};
-  return { AGENT_DESKTOP_RIGHTS: (await import("../platform/macos/bindings/libproc.ts")).responsibleProgram() };
-}
+export const RIGHTS_ENV: Readonly<Record<string, string>> = rights === undefined
+  ? {}
+  : { AGENT_DESKTOP_RIGHTS: rights };

@@ -3,7 +3,7 @@ import type { Deadline } from "../deadline.ts";
 import type { Monitor, Picture } from "../display.ts";
 import { DesktopError } from "../errors.ts";
 import { type Rect, screenPoint } from "../geometry.ts";
-import { pictureFromPng } from "../shared/png.ts";
+import { decodePicture } from "../png.ts";
 import type { WindowInfo } from "../windows.ts";
 import type { MacWindow } from "./desktop.ts";
 import { runTool } from "./tools.ts";
@@ -16,7 +16,7 @@ async function capture(what: readonly string[], area: Rect, deadline: Deadline):
   try {
     const path = join(folder, "capture.png");
     await runTool("screencapture", ["-x", "-t", "png", ...what, path], deadline);
-    const picture = await pictureFromPng(await Deno.readFile(path));
+    const picture = await decodePicture(await Deno.readFile(path));
     const { width, height } = picture;
     // A popover that sticks out of a window widens its picture, whose place is then unknown.
     const pixelsPerPoint = Math.max(1, Math.round(width / area.width));

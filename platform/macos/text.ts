@@ -1,6 +1,6 @@
 import type { Plan } from "../plan.ts";
 import { pageOf } from "../shared/nodes.ts";
-import type { TextPage } from "../tree.ts";
+import type { Span, TextPage } from "../tree.ts";
 import type { Session } from "./ax/session.ts";
 import { type Element, Pair } from "./ax/values.ts";
 import { lineage } from "./reader.ts";
@@ -28,7 +28,7 @@ function select(session: Session, element: Element, start: number, end: number):
 export async function readTextPage(
   session: Session,
   element: Element,
-  page: { offset: number; limit: number },
+  page: Span,
 ): Promise<TextPage | undefined> {
   const { text, selection } = await contentsOf(session, element);
   if (text === undefined) return undefined;

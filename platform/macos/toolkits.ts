@@ -52,7 +52,13 @@ export function toolkitOf(bundlePath: string | undefined): Toolkit {
 
 export function habitsOf(toolkit: Toolkit): Habits {
   // A pressed button stays lit for a tenth of a second. Views that are added or relabelled often post no notification.
-  return { toolkit, clickDelayMs: 100, honours: new Set(QUIRKS[toolkit].honours), reportsChanges: false };
+  return {
+    toolkit,
+    clickDelayMs: 100,
+    honours: new Set(QUIRKS[toolkit].honours),
+    reportsChanges: false,
+    popupsGrab: true,
+  };
 }
 
 export function treeSwitchesOf(toolkit: Toolkit): readonly string[] {

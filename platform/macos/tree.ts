@@ -4,7 +4,17 @@ import type { Point } from "../geometry.ts";
 import { type Detail, flatten, type Handle, releaseTree, type UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
 import { HandleTable } from "../shared/handle_table.ts";
-import type { CellRange, Habits, Intent, ReadOptions, TablePage, TextPage, TreeProvider, TreeRead } from "../tree.ts";
+import type {
+  CellRange,
+  Habits,
+  Intent,
+  ReadOptions,
+  Span,
+  TablePage,
+  TextPage,
+  TreeProvider,
+  TreeRead,
+} from "../tree.ts";
 import { actionNames, planAction } from "./actions.ts";
 import { type Session, unresponsive } from "./ax/session.ts";
 import type { Element } from "./ax/values.ts";
@@ -102,7 +112,7 @@ export class AxTree implements TreeProvider {
   async readText(
     _: MacWindow,
     node: UiNode,
-    page: { offset: number; limit: number },
+    page: Span,
     deadline: Deadline,
   ): Promise<TextPage | undefined> {
     if (node.states.has("secure")) return undefined;

@@ -1,6 +1,6 @@
 /** What a system says about an element, in the form that a node holds it. */
 import { MAX_VALUE_CHARS } from "../node.ts";
-import type { TextPage } from "../tree.ts";
+import type { Span, TextPage } from "../tree.ts";
 
 /** Offsets count code points, and a line break is one `\n`. */
 export interface WholeText {
@@ -29,7 +29,7 @@ export function asValue(text: string): string {
     : [...text.slice(0, MAX_VALUE_CHARS * 2)].slice(0, MAX_VALUE_CHARS).join("");
 }
 
-export function pageOf({ text, selection }: WholeText, { offset, limit }: { offset: number; limit: number }): TextPage {
+export function pageOf({ text, selection }: WholeText, { offset, limit }: Span): TextPage {
   const characters = [...text];
   return {
     text: characters.slice(offset, offset + limit).join(""),

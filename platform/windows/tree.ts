@@ -8,7 +8,17 @@ import type { Plan } from "../plan.ts";
 import { HandleTable } from "../shared/handle_table.ts";
 import { asValue, pageOf, withNewlines } from "../shared/nodes.ts";
 import { comboText } from "../shared/shortcuts.ts";
-import type { CellRange, Habits, Intent, ReadOptions, TablePage, TextPage, TreeProvider, TreeRead } from "../tree.ts";
+import type {
+  CellRange,
+  Habits,
+  Intent,
+  ReadOptions,
+  Span,
+  TablePage,
+  TextPage,
+  TreeProvider,
+  TreeRead,
+} from "../tree.ts";
 import type { WindowInfo } from "../windows.ts";
 import { released } from "./bindings/com.ts";
 import * as win from "./bindings/constants.ts";
@@ -121,7 +131,7 @@ export class WindowsTree implements TreeProvider {
   async readText(
     window: WindowInfo,
     node: UiNode,
-    page: { offset: number; limit: number },
+    page: Span,
     deadline: Deadline,
   ): Promise<TextPage | undefined> {
     if (node.states.has("secure")) return undefined;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { until } from "../../support/wait.ts";
+import type { Json } from "../../support/cli.ts";
+import { eventually, until } from "../../support/wait.ts";
 import { LAYOUTS } from "./model/events.ts";
 import { StandIn } from "./stage.ts";
 
@@ -48,11 +49,14 @@ Deno.test("input on the stand-in", async (test) => {
     const session = cli.with({ flags: ["--session", session_id] });
     await session.ok("cursor-overlay", "enable", "--label", "Helper");
     await session.ok("click", "button:Press", ...SCOPE);
-    const panel = await until("the overlay", () => [...mac.appKit.panels][0]);
+    const isLabel = ({ text }: { text?: string }) => text?.includes("Helper");
+    const panel = await until("the overlay", () => [...mac.appKit.panels].find(({ views }) => views.some(isLabel)));
     assert.deepEqual([panel.IgnoresMouseEvents, panel.SharingType], [[1], [0]]);
-    assert.ok(panel.views.some(({ text }: { text?: string }) => text?.includes("Helper")));
-    // The button is 24 points high, 130 down a display of 900.
-    assert.deepEqual(panel.views[0].Frame, [220, 900 - 130 - 24, 200, 24]);
+    // The cursor is a circle 16 points wide on the button's centre, which is 142 down a display of 900.
+    await eventually(() => {
+      const frames = [...mac.appKit.panels].flatMap(({ views }) => views.map(({ Frame }: Json) => String(Frame)));
+      assert.ok(frames.includes(String([320 - 8, 900 - 142 - 8, 16, 16])), frames.join(" "));
+    });
     await cli.ok("screenshot", standIn.sandbox.path("screen.png"), "--screen", 1);
     await session.ok("cursor-overlay", "disable");
     await until("the overlay to go", () => mac.appKit.panels.size === 0);

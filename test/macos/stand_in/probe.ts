@@ -20,3 +20,4 @@ if (Deno.args[0] === "misbehave") {
   await deadline.race(promise, "waiting for a notification");
 }
 await platform.close();
+Deno.exit();

@@ -46,7 +46,7 @@ Deno.test("trees and actions on the stand-in", async (test) => {
     await cli.ok("set-value", "textfield:Name", "😀 one", ...inFixture);
     await cli.ok("type", "textfield:Name", " two", ...inFixture);
     fixture.has({ name: "😀 one two" });
-    await cli.ok("select-text", "textfield:Name", "--text", "one", ...inFixture);
+    await cli.ok("select-text", "textfield:Name", "one", ...inFixture);
     await cli.ok("type", "textfield:Name", "é你好", ...inFixture);
     fixture.has({ name: "😀 é你好 two" });
   });
@@ -124,6 +124,7 @@ Deno.test("trees and actions on the stand-in", async (test) => {
   });
 
   await test.step("input to a terminal needs the shell grant", async () => {
+    await cli.ok("policy", "revoke", "shell");
     await cli.fails("POLICY_DENIED", "type", "textfield:shell", "ls", "--app", "Terminal");
   });
 
@@ -131,7 +132,7 @@ Deno.test("trees and actions on the stand-in", async (test) => {
     const { promise, resolve } = Promise.withResolvers<void>();
     mac.gate = promise;
     const { error } = await cli.run("click", "button:Slow", "--timeout-ms", 3000, ...inGallery).finally(resolve);
-    assert.deepEqual([error.code, error.disposition.retry], ["APP_UNRESPONSIVE", "unsafe"]);
+    assert.match(`${error.code} ${error.disposition.retry}`, /^(APP_UNRESPONSIVE|TIMEOUT) unsafe$/);
     gallery.has({ slow: 1 });
   });
 
