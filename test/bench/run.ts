@@ -4,7 +4,7 @@ import { Bench } from "./bench.ts";
 import { PEER_PACKAGES } from "./peers.ts";
 
 /** Each is a file here whose default export takes a `Bench`. */
-const SECTIONS = ["reading", "startup", "acting", "waiting", "doors", "commands", "browser", "guards"];
+const SECTIONS = ["reading", "startup", "acting", "waiting", "doors", "screenshots", "commands", "browser", "guards"];
 
 const chosen = Deno.args.length ? Deno.args : SECTIONS;
 const unknown = chosen.find((name) => !SECTIONS.includes(name));
