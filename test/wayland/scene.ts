@@ -29,14 +29,16 @@ export function dotIn({ data, bounds }: Json): [number, number] {
 }
 
 /** Where the dot is, once a window that was opening or moving has come to rest. */
-export function findDot(cli: Cli, ...scope: string[]): Promise<[number, number]> {
+export async function findDot(cli: Cli, ...scope: string[]): Promise<[number, number]> {
   let last: [number, number];
-  return eventually(async () => {
-    const before = last;
-    last = dotIn(await cli.ok("screenshot", ...scope));
+  const found = await eventually(async () => {
+    const [before, { data, error }] = [last, await cli.run("screenshot", ...scope)];
+    if (error?.code === "TIMEOUT") return undefined;
+    last = dotIn(data ?? assert.fail(JSON.stringify(error)));
     assert.deepEqual(last, before);
     return last;
   });
+  return found ?? assert.fail("A screenshot hung");
 }
 
 export function clicksOn(state: Json, area: "dot" | "tiny"): Json[] {

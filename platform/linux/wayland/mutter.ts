@@ -1,6 +1,6 @@
 import type { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
-import { DesktopError } from "../../errors.ts";
+import { DesktopError, hasCode } from "../../errors.ts";
 import { type Connection, isDBusError, sessionBus, type Target, Variant } from "../dbus/mod.ts";
 import { firstFrame } from "./bindings/pipewire.ts";
 import type { Compositor } from "./compositor.ts";
@@ -8,6 +8,8 @@ import type { RemoteService, RemoteSession } from "./remote_devices.ts";
 
 export const REMOTE_DESKTOP = "org.gnome.Mutter.RemoteDesktop";
 export const SCREEN_CAST = "org.gnome.Mutter.ScreenCast";
+
+const FIRST_FRAME_MS = 500;
 
 /** A session of one of Mutter's two services. Mutter ends it when our connection closes. */
 export class MutterSession implements Disposable {
@@ -106,15 +108,30 @@ export function mutterRemoteDesktop(compositor: Compositor): RemoteService {
   };
 }
 
-async function record(member: string, signature: string, args: unknown[], deadline: Deadline): Promise<Picture> {
-  using cast = await MutterSession.create(SCREEN_CAST, {}, deadline);
+async function startStream(
+  cast: MutterSession,
+  [member, signature, args]: [string, string, unknown[]],
+  deadline: Deadline,
+): Promise<number> {
   const [stream] = await cast.call<[string]>(member, signature, args, deadline);
   let announce!: (args: [number]) => void;
   const announced = new Promise<[number]>((resolve) => announce = resolve);
   await cast.on("PipeWireStreamAdded", announce, deadline, stream);
   await cast.call("Start", "", [], deadline);
-  const [node] = await deadline.race(announced, "waiting for Mutter's stream");
-  return await firstFrame(node, deadline);
+  return (await deadline.race(announced, "waiting for Mutter's stream"))[0];
+}
+
+/** Mutter sends what stands still only once, and that frame is at times lost as the stream starts. So it starts anew. */
+async function record(member: string, signature: string, args: unknown[], deadline: Deadline): Promise<Picture> {
+  for (let patienceMs = FIRST_FRAME_MS;; patienceMs *= 2) {
+    using cast = await MutterSession.create(SCREEN_CAST, {}, deadline);
+    const node = await startStream(cast, [member, signature, args], deadline);
+    try {
+      return await firstFrame(node, deadline.within(patienceMs));
+    } catch (error) {
+      if (!hasCode(error, "TIMEOUT") || deadline.expired) throw error;
+    }
+  }
 }
 
 export function recordMonitor(connector: string, deadline: Deadline): Promise<Picture> {

@@ -62,7 +62,7 @@ function pictureIn(buffer: Deno.PointerValue, size: { width: number; height: num
 
 function streamFailed(platformDetail?: string): DesktopError {
   return new DesktopError("ACTION_FAILED", "PipeWire did not deliver the picture", {
-    suggestion: "Check that pipewire and wireplumber are running: agent-desktop doctor",
+    suggestion: "Check that they are running: systemctl --user status pipewire wireplumber",
     platformDetail,
   });
 }
