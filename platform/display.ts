@@ -27,12 +27,17 @@ export interface OverlayStyle {
   size: number;
 }
 
+/** A small picture, as rows of flat colour (0xrrggbb) counted from its hotspot. */
+export type Sprite = { colour: number; runs: { x: number; y: number; width: number }[] }[];
+
 export interface OverlayScene {
   style: OverlayStyle;
   /** Names the agent, beside the cursor or on the highlight's edge. */
   label: string;
   highlight?: Rect;
   cursor?: Point;
+  /** Drawn in place of the usual cursor. */
+  sprite?: Sprite;
   ripple?: boolean;
 }
 

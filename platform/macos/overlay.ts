@@ -1,5 +1,6 @@
 import type { Overlay, OverlayScene } from "../display.ts";
 import { centre, contains, type Rect, screenRect } from "../geometry.ts";
+import { spritePatches } from "../shared/overlay_shapes.ts";
 import { cf } from "./bindings/core_foundation.ts";
 import { kCGScreenSaverWindowLevel } from "./bindings/core_graphics.ts";
 import type { Ref } from "./bindings/library.ts";
@@ -48,7 +49,7 @@ function createPanel(area: Rect): Ref {
 }
 
 /** Boxes and a text field draw the scene, so no view class has to be defined. */
-function draw(panel: Ref, area: Rect, { style, label, highlight, cursor, ripple }: OverlayScene): void {
+function draw(panel: Ref, area: Rect, { style, label, highlight, cursor, sprite, ripple }: OverlayScene): void {
   using pool = new AutoreleasePool();
   const add = (view: Ref, { x, y, width, height }: Rect): void => {
     send(view, "setFrame:", Float64Array.of(x - area.x, area.y + area.height - y - height, width, height));
@@ -69,7 +70,11 @@ function draw(panel: Ref, area: Rect, { style, label, highlight, cursor, ripple 
   if (cursor) {
     const circle = (r: number): Rect => screenRect(cursor.x - r, cursor.y - r, 2 * r, 2 * r);
     if (ripple) box(circle(2.5 * radius), 2.5 * radius, accent, colour(style.accent, 0.2));
-    box(circle(radius), radius, rim, colour(style.fill));
+    if (!sprite) box(circle(radius), radius, rim, colour(style.fill));
+    for (const patch of spritePatches(sprite ?? [], cursor, style.size)) {
+      const flat = colour(`#${patch.colour.toString(16).padStart(6, "0")}`);
+      for (const run of patch.boxes) box({ ...run, space: "screen" }, 0, flat, flat);
+    }
   }
   if (!label) return;
   const text = send("NSTextField", "labelWithString:", pool.string(label));

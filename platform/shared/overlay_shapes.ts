@@ -1,4 +1,4 @@
-import type { OverlayScene } from "../display.ts";
+import type { OverlayScene, Sprite } from "../display.ts";
 import type { Point, Rect } from "../geometry.ts";
 
 export type Box = Omit<Rect, "space">;
@@ -50,11 +50,32 @@ export function patchesOf(scene: OverlayScene, text: TextSize, screen: Box): Pat
   }
   if (cursor) {
     if (scene.ripple) patches.push({ colour: accent!, boxes: ring(cursor, RIPPLE.inner * size, RIPPLE.outer * size) });
-    patches.push({ colour: rim!, boxes: polygon(cursor, ARROW_RIM, size) });
-    patches.push({ colour: fill!, boxes: polygon(cursor, ARROW_FILL, size) });
+    if (scene.sprite) patches.push(...spritePatches(scene.sprite, cursor, size));
+    else {
+      patches.push({ colour: rim!, boxes: polygon(cursor, ARROW_RIM, size) });
+      patches.push({ colour: fill!, boxes: polygon(cursor, ARROW_FILL, size) });
+    }
     addLabel(cursor.x + LABEL_FROM_CURSOR.x * size, cursor.y + LABEL_FROM_CURSOR.y * size);
   }
   return patches;
+}
+
+export function spritePatches(sprite: Sprite, origin: Point, size: number): Patch[] {
+  const [across, down] = [
+    (x: number) => Math.round(origin.x + x * size),
+    (y: number) => Math.round(origin.y + y * size),
+  ];
+  return sprite.map(({ colour, runs }) => ({
+    colour,
+    boxes: runs
+      .map(({ x, y, width }) => ({
+        x: across(x),
+        y: down(y),
+        width: across(x + width) - across(x),
+        height: down(y + 1) - down(y),
+      }))
+      .filter(({ width, height }) => width > 0 && height > 0),
+  })).filter(({ boxes }) => boxes.length > 0);
 }
 
 export function boundsOf(boxes: readonly Box[]): Box {

@@ -1,25 +1,17 @@
 import { z } from "zod";
 import { invalidArgs } from "../../../platform/errors.ts";
-import { flag, optionalText } from "../../args.ts";
+import { flag } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineCommand } from "../../command.ts";
-import { readPng } from "../../pictures/files.ts";
 import { type Session, Sessions } from "../../sessions/sessions.ts";
-import { overlaySettings, Presence } from "./presence.ts";
+import { overlaySettings, Presence, twoNumbers } from "./presence.ts";
 
 const IGNORED = "Accepted and ignored";
-const twoNumbers = z.string().regex(/^\d+(\.\d+)?,\d+(\.\d+)?$/, "must be two numbers, as in 4,12").optional().describe(
-  IGNORED,
-);
 const upTo = (most: number): z.ZodOptional<z.ZodNumber> => z.number().min(0).max(most).optional().describe(IGNORED);
 
-/** The cursor is an arrow that jumps to its target, so that it never delays an action. */
+/** The cursor jumps to its target, so that it never delays an action. */
 const ignoredArgs = {
-  image: optionalText(IGNORED),
-  hotspot: twoNumbers,
-  pointer_image: optionalText(IGNORED),
-  pointer_hotspot: twoNumbers,
-  travel_ms: twoNumbers,
+  travel_ms: twoNumbers.describe(IGNORED),
   bow: upTo(3),
   overshoot: upTo(0.15),
   tremor: upTo(4),
@@ -55,8 +47,9 @@ export const cursorOverlayEnable = defineCommand({
   },
   async run(call, args) {
     const session = selectedSession(call);
-    for (const path of [args.image, args.pointer_image]) if (path !== undefined) await readPng(call.path(path));
-    const settings = overlaySettings.parse(args);
+    const [image, pointer] = [args.image, args.pointer_image].map((path) => path && call.path(path));
+    const settings = overlaySettings.parse({ ...args, image, pointer_image: pointer });
+    await call.engine.service(Presence).load(settings);
     call.engine.service(Sessions).save({
       ...session,
       cursor_overlay: settings,

@@ -10,6 +10,7 @@ import {
   PolyFillRectangle,
   QueryTextExtents,
 } from "./bindings/drawing.ts";
+import { boundsOf, type Patch, patchesOf } from "../../shared/overlay_shapes.ts";
 import { Extension, ShapeKind, ShapeRectangles } from "./bindings/extensions.ts";
 import type { Box } from "./bindings/wire.ts";
 import {
@@ -23,7 +24,6 @@ import {
   UnmapWindow,
 } from "./bindings/xproto.ts";
 import { type Connection, perConnection } from "./connection.ts";
-import { boundsOf, type Patch, patchesOf } from "./overlay_shapes.ts";
 import { Repaint } from "./repaint.ts";
 import type { Server } from "./server.ts";
 

@@ -112,6 +112,25 @@ Deno.test("pictures and the overlay", async (t) => {
     await eventually(async () => assert.equal(findColour(await grabScreen(desktop), ACCENT), undefined));
   });
 
+  await t.step("a picture stands in for the arrow, with its hotspot on the target", async () => {
+    const agent = cli.with({ flags: ["--session", "pictured"] });
+    const square = ["-size", "20x20", "xc:none", "-fill", "#0102FE", "-draw", "rectangle 4,4 13,9"];
+    await desktop.output("convert", ...square, "PNG32:cursor.png");
+    await desktop.output("convert", ...square, "PNG8:pointer.png");
+    await agent.fails("INVALID_ARGS", "cursor-overlay", "enable", "--image", "screen.png");
+    await agent.fails("INVALID_ARGS", "cursor-overlay", "enable", "--image", "cursor.png", "--hotspot", "20,0");
+    const images = ["--image", "cursor.png", "--pointer-image", "pointer.png", "--pointer-hotspot", "4,4"];
+    await agent.ok("cursor-overlay", "enable", ...images, "--size", 2, "--no-ripple");
+    await agent.ok("click", "button:Press", ...app.scope);
+    const [x, y] = await centreOf(desktop, app, "Press");
+    await eventually(async () => {
+      const drawn = findColour(await grabScreen(desktop), [1, 2, 254])!;
+      assert.deepEqual([drawn.width, drawn.height], [20, 12]);
+      assert.ok(Math.abs(drawn.x - x) <= 1 && Math.abs(drawn.y - y) <= 1);
+    });
+    await agent.ok("cursor-overlay", "disable");
+  });
+
   await t.step("a covered window is captured without a stir", async () => {
     await person.place({ x: 250, y: 150, width: 950, height: 620 });
     await eventually(async () => assert.equal(findColour(await grabScreen(desktop), MAGENTA), undefined));
