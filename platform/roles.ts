@@ -43,6 +43,8 @@ export type Trait =
   | "selectable"
   /** One entry of a list, tree or table, which the toolkit may recycle for other content. */
   | "item"
+  /** A list that may have entries beyond the view, and does not tell how many. */
+  | "uncounted"
   /** The window's menu bar. Its role is `menu`. */
   | "menubar";
 

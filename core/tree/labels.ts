@@ -37,10 +37,15 @@ export function labelSearches(tree: Tree): LabelSearch[] {
     if (!sizes.has(node)) sizes.set(node, node.children.reduce((sum, child) => sum + sizeOf(child), 1));
     return sizes.get(node)!;
   };
+  const positions = new Map<UiNode, number>();
+  const positionOf = (node: UiNode, parent: UiNode): number => {
+    if (!positions.has(node)) parent.children.forEach((child, index) => positions.set(child, index));
+    return positions.get(node)!;
+  };
   return tree.nodes.filter((node) => !node.name && LABELLED_ROLES.has(node.role)).map((field) => {
     let inner = field;
     for (const ancestor of tree.ancestorsOf(field).slice(0, LEVELS_SEARCHED)) {
-      const position = ancestor.children.indexOf(inner);
+      const position = positionOf(inner, ancestor);
       const nearby = sizeOf(ancestor) <= MAX_NEIGHBOURS
         ? ancestor.children
         : ancestor.children.slice(Math.max(0, position - 1), position + 1).filter((n) => sizeOf(n) <= MAX_NEIGHBOURS);

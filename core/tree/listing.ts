@@ -10,6 +10,7 @@ const MAX_TEXT_SHOWN = 1000;
 
 /** Worth a line and a ref even with no action: an agent reads them in pages, or scrolls them. */
 const COLLECTIONS: ReadonlySet<Role> = new Set(["list", "table", "grid", "outline", "webarea", "document"]);
+const TABLES: ReadonlySet<Role> = new Set(["table", "grid", "outline"]);
 /** Worth a line even with no name: they change what the lines after them mean. */
 const LAYERS: ReadonlySet<Role> = new Set(["dialog", "alert", "alertdialog", "sheet", "popover", "progressbar"]);
 const NEVER_LISTED: ReadonlySet<Role> = new Set(["scrollbar", "separator", "splitter", "handle"]);
@@ -18,6 +19,7 @@ const PLAIN_TEXT: ReadonlySet<Role> = new Set(["statictext", "paragraph"]);
 const CLOSED_ROLES: ReadonlySet<Role> = new Set(["textfield", "slider", "incrementor", "combobox", "progressbar"]);
 const UNLISTED_STATES = ["hidden", "haspopup", "multiselectable", "modal"];
 const TELLING_CELL_STATES = ["selected", "focused", "checkable"] as const;
+const BULLET = /^[•◦▪■]$/;
 const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
 
 export interface Line {
@@ -31,7 +33,7 @@ export interface Line {
   /** The element has a ref. */
   numbered: boolean;
   number?: number;
-  /** Lines with the same one are cells of a row, and are printed side by side. */
+  /** Lines with the same one are a row's cells or a paragraph's pieces, and are printed side by side. */
   row?: string;
 }
 
@@ -49,10 +51,11 @@ export function needingActions(nodes: readonly UiNode[]): UiNode[] {
 function countNote(node: UiNode, all: boolean): string | undefined {
   if (node.cellsInView) return `· ${node.cellsInView} in view`;
   // A table's headers are not among its entries.
-  const entries = node.children.some(isItem) && node.states.has("table") ? node.children.filter(isItem) : node.children;
+  const entries = TABLES.has(node.role) && node.children.some(isItem) ? node.children.filter(isItem) : node.children;
   const displayed = entries.filter(({ states }) => !states.has("hidden"));
   const shown = all ? displayed.length : displayed.filter(isShown).length;
   const total = displayed.length + (node.omitted ?? 0);
+  if (node.states.has("uncounted")) return `· ${shown} shown; scrolling may show more`;
   return total > shown ? `· ${shown} of ${total} shown` : undefined;
 }
 
@@ -90,7 +93,7 @@ export function listTree(tree: Tree, all = false): Listing {
       (COLLECTIONS.has(role) && (name !== "" || role !== "list")) ||
       (!isText && deservesRef(node) && !wrapsOneControl(node));
     const repeats = (name !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
-      (role === "statictext" && fieldNames.has(name));
+      (role === "statictext" && (fieldNames.has(name) || BULLET.test(name)));
     if (!numbered && !LAYERS.has(role) && (!(name || value) || repeats)) return undefined;
     const shownStates = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
     return {
@@ -122,11 +125,24 @@ export function listTree(tree: Tree, all = false): Listing {
     }
   }
 
+  /** A paragraph's text comes in a piece for each change of style. */
+  function joinTexts(start: number): void {
+    const isPlain = (line: Line | undefined): line is Line => line?.role === "text" && !line.numbered && !line.notes;
+    let end = start;
+    for (let index = start; index < lines.length; index++) {
+      const [line, last] = [lines[index]!, end > start ? lines[end - 1] : undefined];
+      if (isPlain(line) && isPlain(last) && last.name.length + line.name.length < MAX_TEXT_SHOWN) {
+        last.name += (/^[.,;:!?)]/.test(line.name) ? "" : " ") + line.name;
+      } else [lines[end], nodes[end++]] = [line, nodes[index]!];
+    }
+    lines.length = nodes.length = end;
+  }
+
   function visit(node: UiNode, said: string, outerRow: string | undefined): void {
     const { role, states } = node;
     if (node !== tree.root && (states.has("hidden") || (states.has("offscreen") && !all))) return;
     if (role === "scrollbar") return;
-    const row = role === "row" ? node.handle.key : outerRow;
+    const row = role === "row" ? node.handle.key : outerRow ?? (role === "paragraph" ? node.handle.key : undefined);
     const line = lineOf(node, said, row);
     const index = lines.length;
     if (line) {
@@ -137,6 +153,7 @@ export function listTree(tree: Tree, all = false): Listing {
     const closed = CLOSED_ROLES.has(role) && !states.has("expanded") && (role !== "combobox" || !!line?.value);
     for (const child of node.children) if (!closed || isInteractive(child)) visit(child, said, row);
     if (line) revise(index);
+    if (role === "paragraph") joinTexts(index);
   }
 
   visit(tree.root, "", undefined);

@@ -14,6 +14,8 @@ export const LABELLED = roles("textfield", "combobox", "slider", "incrementor", 
 /** Named by the text that they hold. */
 export const CAPTIONED = roles("button", "checkbox", "radiobutton", "menuitem", "menubutton", "tab", "link", "cell");
 
+const REPEATERS: ReadonlySet<number> = new Set([ROLE.LABEL, ROLE.LIST_ITEM]);
+
 const TOOLKIT_CLASS = /^(Gtk|Adw|Hdy)[A-Z]\w+$/;
 const ANY_CLASS = /^([A-Z][a-z0-9]+){2,}$/;
 
@@ -54,7 +56,8 @@ function textsIn(owner: UiNode, nodes: readonly UiNode[] = owner.children): stri
 export function absorbCaption(node: UiNode): void {
   const { rawWidgets, web } = elementOf(node).quirks;
   if (rawWidgets) absorbInnerButton(node);
-  if (elementOf(node).role === ROLE.LABEL && node.role === "group" && textsIn(node).length > 0) node.name = "";
+  // A page's label or list item is named after what it holds.
+  if (REPEATERS.has(elementOf(node).role) && node.role === "group" && textsIn(node).length > 0) node.name = "";
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
   if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node)[0] ?? "";
   const decoration = node.children.filter(isDecoration);

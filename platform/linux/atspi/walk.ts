@@ -7,14 +7,15 @@ import type { ReadOptions, Span, TreeProvider } from "../../tree.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { Census } from "./census.ts";
+import { childrenAt, childrenToVisit, FEW_CHILDREN, omit } from "./children.ts";
 import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
-import { askFacts, type Facts, hiddenChildren, showingChildren } from "./facts.ts";
+import { askFacts, type Facts } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
 import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
 import { readRows } from "./rows.ts";
-import { span, tableSize } from "./tables.ts";
+import { tableSize } from "./tables.ts";
 import {
   byBounds,
   byStates,
@@ -53,13 +54,9 @@ const CHILDLESS = nativeRoles(
   "LIST_ITEM",
   "TREE_ITEM",
 );
-/** With more children than this, it is cheaper to let the app pick those that are showing. */
-const FEW_CHILDREN = 3;
 /** A page may have any size, and a branch cannot be left halfway, so there it takes more siblings to count as many. */
 const MANY_CHILDREN = { native: 8, web: 24 };
 const SIBLINGS_AT_ONCE = 48;
-/** The most children to take, one by one, from something that makes them on demand. */
-const MAX_MANAGED = 2000;
 
 /** One read of a tree. All branches are walked at once, so that the app always has calls to answer. */
 export class Walk {
@@ -142,6 +139,8 @@ export class Walk {
     const role = roleWithin(parent, facts.role, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
     if (cell?.alone) states.add("item");
+    // GTK 4 calls a list view's row selectable only while it is selected.
+    if (quirks.rawWidgets && role === "row" && parent?.role === ROLE.LIST) states.add("selectable");
     if (position.view.disabled && role !== "group") states.add("disabled");
     if (quirks.namedByChoice && role === "tab" && states.delete("focused")) states.add("selected");
     const element = new Element(this.provider, object, facts.role, parent, cell);
@@ -209,7 +208,7 @@ export class Walk {
     const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
     const size = manages ? await tableSize(parent.accessible, this.deadline) : undefined;
     if (size) return await readRows(this, node, size, view);
-    const objects = await this.childrenOf(node, facts, view, census);
+    const objects = await childrenToVisit(node, facts, { view, census, visibleOnly: this.visibleOnly }, this.deadline);
     await this.visitChildren(node, facts, objects, view, census);
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
@@ -237,49 +236,23 @@ export class Walk {
   ): Promise<void> {
     const parent = elementOf(node);
     const granted = objects.slice(0, this.reserve(node, objects.length));
-    const { bridge, web } = parent.quirks;
+    const { bridge, web, rawWidgets } = parent.quirks;
     // What an app has put away, such as its menus, is most of its tree.
     const oneOfMany = bridge && (web ? view.scrolls : !this.visibleOnly) &&
       (facts.childCount ?? 0) >= MANY_CHILDREN[web ? "web" : "native"];
     const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN }, census, oneOfMany };
     const visits = await mapPooled(granted, SIBLINGS_AT_ONCE, (child) => this.visit(child, position));
     node.children = this.gather(node, visits);
-  }
-
-  private async childrenOf(node: UiNode, facts: Facts, view: View, census?: Census): Promise<Accessible[]> {
-    const { accessible: object, quirks } = elementOf(node);
-    const { deadline } = this;
-    const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
-    const count = facts.childCount ?? (manages ? await object.property<number>("Accessible.ChildCount", deadline) : 0);
-    if (manages && count > MAX_MANAGED) {
-      omit(node, count - MAX_MANAGED);
-      return await childrenAt(object, 0, MAX_MANAGED, deadline);
+    // GTK 4 keeps a stock of rows with no size for what lies beyond the view, whatever the list's length.
+    if (rawWidgets && (node.role === "list" || node.role === "table") && visits.includes("hidden")) {
+      node.states = new Set([...node.states, "uncounted"]);
     }
-    const known = census?.childrenOf(object, count);
-    if (known && (census!.hasStates || count < MANY_CHILDREN.web)) return known;
-    if (this.visibleOnly && quirks.bridge && !view.byBounds && count > FEW_CHILDREN && node.role !== "scrollarea") {
-      const showing = await showingChildren(object, deadline);
-      if (showing && view.scrolls && showing.length < count) {
-        omit(node, count - showing.length - ((await hiddenChildren(object, deadline))?.length ?? 0));
-      }
-      if (showing) return showing;
-    }
-    return known ?? await object.children(deadline);
   }
-}
-
-async function childrenAt(object: Accessible, start: number, count: number, deadline: Deadline): Promise<Accessible[]> {
-  const children = span(start, count).map((at) => object.follow("Accessible.GetChildAtIndex", deadline, "i", at));
-  return (await Promise.all(children)).filter((child) => child !== undefined);
-}
-
-function omit(node: UiNode, count: number): void {
-  if (count > 0) node.omitted = (node.omitted ?? 0) + count;
 }
 
 /** Qt calls a plain widget that is a window a filler, and a tree's items cells. */
 function roleWithin(parent: Element | undefined, native: number, role: Role): Role {
-  if (role === "cell" && parent?.role === ROLE.TREE) return "treeitem";
+  if (native === ROLE.TABLE_CELL && parent?.role === ROLE.TREE) return "treeitem";
   // GTK 3 gives the widget inside a file dialog the dialog's role.
   if (role === "dialog" && parent && native === ROLE.FILE_CHOOSER) return "group";
   if (role === "window" || role === "group") return parent ? "group" : "window";
