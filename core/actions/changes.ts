@@ -9,7 +9,7 @@ import { layersOf, memoryOf, refresh } from "../scope.ts";
 import { type SurfaceRecord, surfacesIn } from "../surfaces.ts";
 import { capped, diffLines, formatDiff } from "../tree/diff.ts";
 import { formatLine, type Line } from "../tree/listing.ts";
-import { type ListedView, listView, numberLines } from "../tree/listed_view.ts";
+import { type ListedView, listView, numberLines, withoutRepeats } from "../tree/listed_view.ts";
 import type { Changes } from "./result.ts";
 
 /** An app's windows at one moment, and the content of those that the action concerns. */
@@ -42,7 +42,7 @@ export async function readScene(call: Call, acted: WindowInfo, deadline: Deadlin
       listView(call, window, { extent: "visible", deadline }).catch(ignoring("WINDOW_NOT_FOUND", "STALE_REF"))
     ),
   );
-  return { windows, read: read.filter((listed) => listed !== undefined) };
+  return { windows, read: withoutRepeats(read.filter((listed) => listed !== undefined)) };
 }
 
 function nameOf({ kind, title }: WindowInfo): string {
@@ -67,8 +67,7 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
   const text = before.windows.filter((old) => !after.windows.some(({ id }) => id === old.id))
     .map((window) => `- ${nameOf(window)} closed`);
   const snapshots: Snapshot[] = [];
-  for (const [index, listed] of after.read.entries()) {
-    const earlier = after.read.slice(0, index);
+  for (const listed of after.read) {
     const { window } = listed.view;
     const numbering = namespaceOf(call).numberingOf(window, snapshots[0]?.numbering);
     let snapshot = snapshots.find((each) => each.numbering === numbering);
@@ -79,12 +78,8 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
     const refs = snapshot === snapshots[0] ? "" : ` · its refs are @${snapshot.id}:e<N>`;
     const old = before.read.find(({ view }) => view.window.id === window.id);
     if (!old) {
-      // The heading stands for the root, and some toolkits also show a popup's items under their opener.
-      const told = new Set([
-        listed.view.root.handle.key,
-        ...earlier.flatMap(({ lines }) => lines.map(({ key }) => key)),
-      ]);
-      const lines = listed.lines.filter(({ key }) => !told.has(key));
+      // The heading stands for the root.
+      const lines = listed.lines.filter(({ key }) => key !== listed.view.root.handle.key);
       text.push(`+ ${nameOf(window)} ${window.id}${refs}`, ...capped(lines.map((line) => `+ ${formatLine(line)}`)));
     } else if (old.view.complete && listed.view.complete) {
       const lines = formatDiff(diffLines(withNumbersOf(listed.lines, old.lines), listed.lines));

@@ -29,12 +29,36 @@ export async function focusWindow(call: Call, window: WindowInfo, deadline: Dead
 /** Counts changes that were meant to move the focus, so that a keeper from an earlier call does not undo them. */
 export class FocusMoves {
   count = 0;
+  /** While the focus is on loan, the borrower gives it back. */
+  loans = 0;
+}
+
+/** The platform's guard on the person's keystrokes, shared by all the calls that expect a window to appear. */
+export class KeyGuard {
+  private guard?: Promise<Disposable | undefined>;
+  private readonly holders = new Set<() => Promise<unknown>>();
+
+  /** Until disposed of, a key that would land in a new window waits for `giveBack`. */
+  async hold({ platform, deadline }: Call, giveBack: () => Promise<unknown>): Promise<Disposable> {
+    const { holders } = this;
+    const giveAllBack = (): Promise<unknown> => Promise.all([...holders].map((each) => each()));
+    holders.add(giveBack);
+    await (this.guard ??= platform.windows.guardKeys?.(giveAllBack, deadline).catch(() => undefined));
+    return { [Symbol.dispose]: () => void (holders.delete(giveBack) && holders.size === 0 && this.lift()) };
+  }
+
+  /** Our own real keys would be held back too, and could then follow the focus to the person's window. */
+  async lift(): Promise<void> {
+    const { guard } = this;
+    this.guard = undefined;
+    await (await guard)?.[Symbol.dispose]();
+  }
 }
 
 /** Remembers where the person's focus is, to put it back. */
 export class FocusKeeper {
   private readonly moves: number;
-  private lingering?: AbortController;
+  private restored = false;
 
   private constructor(private readonly call: Call, private readonly personsId: string) {
     this.moves = call.engine.service(FocusMoves).count;
@@ -45,38 +69,53 @@ export class FocusKeeper {
     const id = call.engine.unattended
       ? undefined
       : await call.platform.windows.focusedId(call.deadline).catch(() => undefined);
-    return id === undefined ? undefined : new FocusKeeper(call, id);
+    if (id === undefined) return undefined;
+    const keeper = new FocusKeeper(call, id);
+    if (call.window) await keeper.guardAgainstDialogsOf(call.window);
+    return keeper;
   }
 
-  /** Gives the focus back if one of the windows that `isThief` names has it. True if it did. */
+  private async guardAgainstDialogsOf(acted: WindowInfo): Promise<void> {
+    const { call } = this;
+    const giveBack = (): Promise<boolean> =>
+      this.restore(({ pid, ownerId }) => pid === acted.pid || ownerId === acted.id);
+    const held = await call.engine.service(KeyGuard).hold(call, giveBack);
+    call.own({ [Symbol.dispose]: () => void Deadline.after(LATE_WINDOW_MS).onExpiry(() => held[Symbol.dispose]()) });
+  }
+
+  /** Gives the focus back if one of the windows that `isThief` names has it. True once it has had to. */
   async restore(isThief: (window: WindowInfo) => boolean): Promise<boolean> {
     const { call, personsId } = this;
     const deadline = Deadline.after(FOCUS_LIMIT_MS);
     try {
       const id = await call.platform.windows.focusedId(deadline);
-      if (id === undefined || id === personsId || call.engine.service(FocusMoves).count !== this.moves) return false;
+      if (id === undefined || id === personsId || this.isOverruled()) return this.restored;
       const [holder, persons] = await Promise.all([
         windowById(call, id, deadline),
         windowById(call, personsId, deadline),
       ]);
       // A dialog of the person's own window is where their typing must go now.
-      if (!holder || !persons || !isThief(holder) || holder.ownerId === personsId) return false;
+      if (!holder || !persons || !isThief(holder) || holder.ownerId === personsId || this.isOverruled()) {
+        return this.restored;
+      }
       await focusWindow(call, persons, deadline);
-      return true;
+      return this.restored = true;
     } catch {
       return false;
     }
   }
 
+  private isOverruled(): boolean {
+    const { count, loans } = this.call.engine.service(FocusMoves);
+    return count !== this.moves || loans > 0;
+  }
+
   /** Goes on watching for a while after the call has returned. */
   linger(isThief: (window: WindowInfo) => boolean, forMs = LATE_WINDOW_MS): void {
     const { call } = this;
-    this.lingering?.abort();
-    this.lingering = new AbortController();
-    const deadline = Deadline.after(forMs, this.lingering.signal);
-    until(call, { deadline, pollMs: forMs }, async (watch) => {
+    until(call, { deadline: Deadline.after(forMs), pollMs: forMs }, async (watch) => {
       await watch();
-      return await this.restore(isThief) || undefined;
+      await this.restore(isThief);
     }).catch(() => {});
   }
 }

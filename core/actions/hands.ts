@@ -49,13 +49,18 @@ async function scrolledIntoView(call: Call, element: Element): Promise<Element> 
 /** Keys go to a sheet's current cell, so none is sent until the click has made this one current. */
 function onceCurrent(call: Call, { window, node }: Element): Plan {
   const isCurrent = async (deadline: Deadline): Promise<true | undefined> => {
-    using view = await observe(call, window, { root: node.handle, extent: "node", deadline });
-    return view.root.states.has("focused") || view.root.states.has("selected") || undefined;
+    using cell = await observe(call, window, { root: node.handle, extent: "node", deadline });
+    if (cell.root.states.has("focused") || cell.root.states.has("selected")) return true;
+    // In the background those states come and go, but the name box always shows the current cell's address.
+    using whole = await observe(call, window, { extent: "visible", deadline });
+    const fields = whole.nodes.filter(({ role }) => role === "textfield");
+    await whole.fillValues(fields);
+    return (node.name !== "" && fields.some(({ value }) => value === node.name)) || undefined;
   };
   return {
     label: "",
     async deliver(deadline) {
-      const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: 20 };
+      const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: 50 };
       if (await until(call, patience, () => isCurrent(deadline))) return;
       throw new DesktopError("ACTION_FAILED", "The cell did not become the current one, so nothing was typed", {
         delivery: "not_delivered",

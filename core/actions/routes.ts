@@ -7,7 +7,7 @@ import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import { isListed, windowById } from "../scope.ts";
 import type { Routed } from "./change.ts";
-import { focusWindow } from "./focus.ts";
+import { FocusMoves, focusWindow, KeyGuard } from "./focus.ts";
 import { gesturesOf, planInput, type Synthetic } from "./synthetic.ts";
 
 const IDLE_BEFORE_BORROWING_MS = 1000;
@@ -50,6 +50,8 @@ function borrowed(call: Call, plan: Plan, keepLoan: Ways["keepLoan"]): Plan {
       const loan = await call.platform.input.borrow!(IDLE_BEFORE_BORROWING_MS, deadline).catch((error) => {
         throw DesktopError.from(error).with({ delivery: "not_delivered" });
       });
+      const moves = call.engine.service(FocusMoves);
+      moves.loans++;
       const stop = new AbortController();
       for (const signal of [loan.interrupted, deadline.signal]) signal?.addEventListener("abort", () => stop.abort());
       try {
@@ -62,7 +64,8 @@ function borrowed(call: Call, plan: Plan, keepLoan: Ways["keepLoan"]): Plan {
           suggestion: "agent-desktop read",
         });
       } finally {
-        const giveBack = (): Promise<void> => loan.giveBack(Deadline.after(GIVE_BACK_LIMIT_MS));
+        const giveBack = (): Promise<void> =>
+          loan.giveBack(Deadline.after(GIVE_BACK_LIMIT_MS)).finally(() => moves.loans--);
         if (keepLoan) keepLoan(giveBack);
         else await giveBack();
       }
@@ -144,6 +147,10 @@ export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
   }
   const forward = bringForward(call, window, gesturesOf(real));
   const input = (await planInput(real, (gestures) => platform.input.plan(gestures, deadline)))!;
-  const deliver: Plan["deliver"] = (limit) => forward.deliver(limit).then(() => input.deliver(limit));
+  const deliver: Plan["deliver"] = async (limit) => {
+    await call.engine.service(KeyGuard).lift();
+    await forward.deliver(limit);
+    await input.deliver(limit);
+  };
   return inForeground(call, ways, { label: input.label, deliver });
 }

@@ -122,14 +122,14 @@ async function gestureFrom(
   from: Spot,
   gesture: Gesture,
   action: string,
-  leavesWindow = false,
+  needsPointer = false,
 ): Promise<ActionResult & { focused?: true }> {
   const { element, point } = from;
   let giveBack: (() => Promise<void>) | undefined;
   const routed = element
     ? await chooseRoute(call, {
       window: element.window,
-      synthetic: (by) => Promise.resolve(by === "window" && leavesWindow ? undefined : { gestures: [gesture] }),
+      synthetic: (by) => Promise.resolve(by === "window" && needsPointer ? undefined : { gestures: [gesture] }),
       // What a hover brings up goes when the pointer leaves, so a borrowed one stays until the changes have been read.
       keepLoan: gesture.kind === "move" ? (end) => giveBack = end : undefined,
     })
@@ -140,6 +140,19 @@ async function gestureFrom(
   const result = await applyChange(call, { ...routed, action, element, point, effect, keepsFocus })
     .finally(() => giveBack?.());
   return { ...result, focused: (element && routed.route === "headed") || undefined };
+}
+
+/**
+ * Drag and drop follows the real pointer, and a widget gets addressed events only while they lie over it. So a drag is
+ * addressed only where it stays on one surface: one element, or one sheet. A provider's own input has neither limit.
+ */
+async function canBeAddressed({ element: source }: Spot, { element: target, point }: Spot): Promise<boolean> {
+  if (!source || (target && target.window.id !== source.window.id)) return false;
+  const { window, view, node } = source;
+  if (window.provider.input) return !window.bounds || contains(window.bounds, point);
+  if ([node, target?.node].every((end) => end?.role === "cell" && end.states.has("editable"))) return true;
+  await view.fill([node], ["bounds"]);
+  return node.bounds?.space === "screen" && contains(node.bounds, point);
 }
 
 function xy({ x, y }: Point): { x: number; y: number } {
@@ -203,12 +216,8 @@ export const drag = defineChange({
         throw new DesktopError("ACTION_FAILED", "The two ends of the drag cannot be in view together");
       }
     }
-    const source = from.element?.window;
-    const staysInside = to.element
-      ? to.element.window.id === source?.id
-      : source?.bounds && contains(source.bounds, to.point);
     const gesture: Gesture = { kind: "drag", from: from.point, to: to.point, durationMs, dropDelayMs };
-    const result = await gestureFrom(call, from, gesture, "drag", !staysInside);
+    const result = await gestureFrom(call, from, gesture, "drag", !await canBeAddressed(from, to));
     const watched = (args.wait_for_scope === "to" ? to.element ?? from.element : from.element ?? to.element)?.window;
     if (watched) attend(call, watched);
     const ends = { from: xy(from.point), to: xy(to.point) };

@@ -17,6 +17,7 @@ import { Secrets } from "../../tree/secrets.ts";
 
 const MAX_TYPED_BYTES = 10_000;
 const MAX_SEARCHED_CHARS = 1_000_000;
+const PICKER_ROLES = ["combobox", "datefield", "timefield", "colorwell"];
 
 const refAction = { capability: "input", waits: true, positionals: ["ref_id"] } as const;
 const secretArg = { secret: flag("Treat the field as secret from now on: its content is never read out") };
@@ -136,7 +137,7 @@ function isNumeric({ role }: UiNode): boolean {
 
 function replacing(call: Call, element: Element, value: string): Recipe {
   const { node } = element;
-  if (node.states.has("terminal") || !(takesText(node) || isNumeric(node) || node.role === "combobox")) {
+  if (node.states.has("terminal") || !(takesText(node) || isNumeric(node) || PICKER_ROLES.includes(node.role))) {
     throw new DesktopError("ACTION_NOT_SUPPORTED", `The ${node.role} has no value that can be set`, {
       suggestion: node.states.has("terminal") ? "Use type" : "agent-desktop find --role textfield",
       details: { actionable: false, checks: [{ check: "editable", status: "fail" }] },
@@ -165,7 +166,8 @@ function replacing(call: Call, element: Element, value: string): Recipe {
       return await withKeyboard([keys("a", call.platform.os === "macos" ? "meta" : "ctrl"), content]);
     },
     async isMet(now) {
-      if (secret) return false;
+      // What a cell shows may be the result of a formula.
+      if (secret || node.role === "cell") return false;
       await now.view.fillValues([now.node]);
       const text = await read(now.node, call.deadline);
       return text !== undefined && same(text);

@@ -2,6 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import type { Combo } from "../../input.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
+import { comboText } from "../../shared/shortcuts.ts";
 import type { Intent } from "../../tree.ts";
 import type { WindowInfo } from "../../windows.ts";
 import { refused } from "./accessible.ts";
@@ -11,7 +12,6 @@ import { planSelect, planSelectItem } from "./actions_select.ts";
 import { planSelectText, planSetValue, planType } from "./actions_text.ts";
 import { ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
-import { comboText } from "./shortcuts.ts";
 
 /** Action names in lower case, best first. */
 // deno-fmt-ignore

@@ -1,7 +1,7 @@
 import type { Deadline } from "../../deadline.ts";
-import { DesktopError } from "../../errors.ts";
 import { flatten, type UiNode } from "../../node.ts";
 import type { Plan } from "../../plan.ts";
+import { pickOption } from "../../shared/options.ts";
 import type { WindowInfo } from "../../windows.ts";
 import { callPlan, namedAction } from "./actions_calls.ts";
 import { ROLE } from "./bindings/constants.ts";
@@ -9,7 +9,6 @@ import { elementOf } from "./element.ts";
 
 const OPTION_ROLES = ["option", "menuitem", "tab", "treeitem", "radiobutton", "row", "cell"];
 const MAX_OPTION_NODES = 20_000;
-const OPTIONS_SHOWN = 20;
 
 /** Makes an entry of a list, table or tab strip the selected one, as a click on it would. */
 export async function planSelectItem(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
@@ -51,10 +50,6 @@ export async function planSelect(
   const options = flatten(root).slice(1).filter(({ role }) => OPTION_ROLES.includes(role));
   // GTK 4 makes a combo box's options only when it opens.
   if (options.length === 0) return undefined;
-  const option = options.find((each) => textOf(each) === wanted) ??
-    options.find((each) => textOf(each).toLowerCase() === wanted.trim().toLowerCase());
-  if (option) return await planSelectItem(option, deadline);
-  throw new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(wanted)}`, {
-    details: { kind: "option_absent", options: [...new Set(options.map(textOf))].slice(0, OPTIONS_SHOWN) },
-  });
+  const { option } = pickOption(options.map((option) => ({ option, name: textOf(option) })), wanted);
+  return await planSelectItem(option, deadline);
 }

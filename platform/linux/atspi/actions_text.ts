@@ -66,19 +66,20 @@ export async function planSelectText(
   if (await characterCount(object, deadline) === undefined) return undefined;
   const base = element.part?.kind === "text" ? element.part.start : 0;
   const range = await nativeOffsets(object, [base + start, base + end], deadline);
-  const { selection } = await caretOf(object, deadline);
-  if (start < end) {
-    return selection
-      ? callPlan(object, "Text.SetSelection", "iii", 0, ...range)
-      : callPlan(object, "Text.AddSelection", "ii", ...range);
-  }
-  const placing = callPlan(object, "Text.SetCaretOffset", "i", range[0]);
   return {
-    ...placing,
+    label: start === end ? "atspi.SetCaretOffset" : "atspi.SetSelection",
     async deliver(deadline) {
+      // A click may have come between the planning and now.
+      const { selection } = await caretOf(object, deadline);
+      if (start < end) {
+        const request = selection
+          ? object.request("Text.SetSelection", "iii", [0, ...range])
+          : object.request("Text.AddSelection", "ii", range);
+        return await send(object, request, deadline);
+      }
       // LibreOffice would stretch the selection to the caret.
       if (selection) await object.app.invoke(object.request("Text.RemoveSelection", "i", [0]), deadline).catch(refused);
-      await placing.deliver(deadline);
+      await send(object, object.request("Text.SetCaretOffset", "i", [range[0]]), deadline);
     },
   };
 }

@@ -1,5 +1,6 @@
-import { type Point, screenPoint } from "../../geometry.ts";
+import type { Point } from "../../geometry.ts";
 import type { Button, Combo, Direction, Gesture, Holdable, Modifier } from "../../input.ts";
+import { dragPath } from "../../shared/drag.ts";
 import { XKB_KEY } from "./bindings/xkbcommon.ts";
 import { keysymOfCharacter, keysymOfKey, MODIFIER_KEYSYMS } from "./keysyms.ts";
 
@@ -13,9 +14,6 @@ export type Step =
 
 /** Chromium takes two presses with one timestamp for the same press. */
 const CLICK_GAP_MS = 5;
-const DRAG_FRAME_MS = 16;
-/** Toolkits start a drag on one move and find its target on later ones. */
-const MIN_DRAG_MOVES = 6;
 
 /** Throws INVALID_ARGS for a key or a character that cannot be sent. */
 export function stepsOf(gesture: Gesture): Step[] {
@@ -52,14 +50,9 @@ export function holdSteps(what: Holdable, direction: "down" | "up"): Step[] {
   return [...what.kind === "button" ? [move(what.at)] : [], ...down ? presses : presses.reverse()];
 }
 
-function dragSteps({ from, to, durationMs, dropDelayMs }: Extract<Gesture, { kind: "drag" }>): Step[] {
-  const count = Math.max(MIN_DRAG_MOVES, Math.round(durationMs / DRAG_FRAME_MS));
-  const path = Array.from({ length: count }, (_, index): Step[] => {
-    const part = (index + 1) / count;
-    const at = screenPoint(from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part);
-    return [wait(durationMs / count), move(at)];
-  });
-  return [move(from), button("left", true), ...path.flat(), wait(dropDelayMs), button("left", false)];
+function dragSteps(drag: Extract<Gesture, { kind: "drag" }>): Step[] {
+  const path = dragPath(drag).flatMap(({ ms, at }) => [wait(ms), move(at)]);
+  return [move(drag.from), button("left", true), ...path, wait(drag.dropDelayMs), button("left", false)];
 }
 
 function modifiersOf({ modifiers, key }: Combo): Modifier[] {

@@ -1,6 +1,6 @@
 import type { Deadline } from "../../deadline.ts";
-import { DesktopError } from "../../errors.ts";
 import type { Finding } from "../../platform.ts";
+import { failedCheck } from "../findings.ts";
 import { xkbcommon } from "../keyboard/bindings/xkbcommon.ts";
 import { Extension } from "./bindings/extensions.ts";
 import type { Server } from "./server.ts";
@@ -34,16 +34,11 @@ export async function diagnose(server: Server, deadline: Deadline): Promise<Find
         };
       }),
     ];
-  }).catch((thrown) => [failed("display", thrown)]);
+  }).catch((thrown) => [failedCheck("display", thrown)]);
   try {
     xkbcommon();
     return findings;
   } catch (thrown) {
-    return [...findings, failed("keyboard", thrown)];
+    return [...findings, failedCheck("keyboard", thrown)];
   }
-}
-
-function failed(check: string, thrown: unknown): Finding {
-  const { message, options } = DesktopError.from(thrown);
-  return { check, ok: false, detail: message, suggestion: options.suggestion };
 }

@@ -1,7 +1,7 @@
 import type { Deadline } from "../../deadline.ts";
-import { DesktopError } from "../../errors.ts";
 import { screenPoint } from "../../geometry.ts";
 import type { Loan } from "../../input.ts";
+import { personActive, toRaise } from "../../shared/loan.ts";
 import { Extension, isRawInputEvent, ScreenSaverQueryInfo, XISelectRawEvents } from "./bindings/extensions.ts";
 import {
   ConfigureWindow,
@@ -74,11 +74,7 @@ async function untilIdle(x: Connection, idleMs: number, deadline: Deadline): Pro
     const pressing = keys.length > 0 || (state & ModMask.AnyButton) !== 0;
     if (!pressing && (idle >= idleMs || lastInputWasOurs)) return;
     await deadline.sleep(pressing ? BUSY_POLL_MS : idleMs - idle);
-    if (!deadline.expired) continue;
-    throw new DesktopError("TIMEOUT", "The person kept using the keyboard or the pointer, so they were not borrowed", {
-      suggestion: "Try again later, or with a longer --timeout-ms",
-      details: { kind: "person_active" },
-    });
+    if (deadline.expired) throw personActive();
   }
 }
 
@@ -99,26 +95,19 @@ async function restoreManaged(x: Connection, before: Listing, deadline: Deadline
       deadline.within(MANAGER_REPLY_MS),
     );
   }
-  const misplaced = toRaise(before.toplevels, (await list.read()).toplevels);
+  const misplaced = misplacedSince(before.toplevels, (await list.read()).toplevels);
   for (const window of misplaced) await raise(x, window);
-  await list.until((all) => toRaise(before.toplevels, all).length === 0, deadline.within(MANAGER_REPLY_MS));
+  await list.until((all) => misplacedSince(before.toplevels, all).length === 0, deadline.within(MANAGER_REPLY_MS));
 }
 
 async function restoreUnmanaged(x: Connection, before: Listing, focus: number): Promise<void> {
-  const misplaced = toRaise(before.toplevels, (await windowListOf(x).read()).toplevels);
+  const misplaced = misplacedSince(before.toplevels, (await windowListOf(x).read()).toplevels);
   x.post(...misplaced.map((window) => ConfigureWindow(window, { stackMode: StackMode.Above })), SetInputFocus(focus));
   await x.sync();
 }
 
-/** The fewest windows that, raised in turn, bring back the old order. Raising is all that every window manager honours. */
-export function toRaise(
-  before: readonly Pick<XToplevel, "window" | "managed" | "visible">[],
-  now: readonly Pick<XToplevel, "window">[],
-): number[] {
-  const current = now.map((each) => each.window).reverse();
-  const wanted = before.filter((each) => each.managed && each.visible && current.includes(each.window))
-    .map((each) => each.window).reverse();
-  let inPlace = 0;
-  for (const window of current) if (window === wanted[inPlace]) inPlace++;
-  return wanted.slice(inPlace);
+/** Raising is all that every window manager honours. */
+function misplacedSince(before: readonly XToplevel[], now: readonly XToplevel[]): number[] {
+  const stacked = before.filter(({ managed, visible }) => managed && visible);
+  return toRaise(stacked.map(({ window }) => window), now.map(({ window }) => window));
 }

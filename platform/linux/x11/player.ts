@@ -3,6 +3,7 @@ import { DesktopError } from "../../errors.ts";
 import type { Point } from "../../geometry.ts";
 import type { Button, Direction } from "../../input.ts";
 import type { Host } from "../../platform.ts";
+import { ClickSpacing } from "../click_spacing.ts";
 import type { Step } from "../keyboard/steps.ts";
 import { type Connection, perConnection } from "./connection.ts";
 import { type Layout, lendKey } from "./layout.ts";
@@ -15,10 +16,6 @@ const WHEEL_BUTTONS: Readonly<Record<Direction, number>> = { up: 4, down: 5, lef
 const STEPS_PER_RUN = 16;
 /** An app's handler may block, and that must not hold up the call. */
 const CATCH_UP_MS = 1000;
-/** The longest double-click time and distance among the toolkits' defaults. */
-const DOUBLE_CLICK = { ms: 510, pixels: 8 };
-/** GTK 3 counts any three presses within this time as a triple click. */
-const TRIPLE_CLICK_MS = 810;
 
 /** Where events go: to the real devices, or to one window. */
 export interface Sink {
@@ -32,7 +29,7 @@ export interface Sink {
 }
 
 const historyOf = perConnection(() => ({
-  lastClick: { x: 0, y: 0, time: -Infinity, presses: 0 },
+  clicks: new ClickSpacing(),
   /** Deliveries to different apps may overlap, but there is one keymap to lend keycodes from. */
   keyboardFree: Promise.resolve(),
 }));
@@ -70,7 +67,7 @@ export class Player {
     if (lacking.length > 0 && this.layout.spare.length === 0) throw noSpareKey();
     const lentKeycodes = this.layout.spare.slice(0, lacking.length);
     using _guard = lentKeycodes.length > 0 ? await guard(this.host, { lentKeycodes }) : undefined;
-    await this.keepClicksApart(steps, deadline);
+    await historyOf(this.x).clicks.before(steps, deadline);
     try {
       for (const [index, step] of steps.entries()) {
         const changesDevice = (step.kind === "key") !== (steps[index - 1]?.kind === "key");
@@ -128,18 +125,6 @@ export class Player {
     if (this.lent.size === 0) {
       await this.sink.caughtUp(deadline.within(Math.min(CATCH_UP_MS, deadline.remainingMs / 2)));
     } else if (!await this.sink.caughtUp(deadline)) throw deadline.error("waiting for the app to read the keys");
-  }
-
-  /** Calls follow one another fast enough for an app to take two separate clicks for a double click. */
-  private async keepClicksApart(steps: readonly Step[], deadline: Deadline): Promise<void> {
-    const at = steps.find((step) => step.kind === "move")?.at;
-    const presses = steps.filter((step) => step.kind === "button" && step.down).length;
-    if (!at || presses === 0) return;
-    const history = historyOf(this.x);
-    const { x, y, time, presses: earlier } = history.lastClick;
-    const left = time + (earlier + presses > 2 ? TRIPLE_CLICK_MS : DOUBLE_CLICK.ms) - performance.now();
-    if (left > 0 && Math.max(Math.abs(at.x - x), Math.abs(at.y - y)) <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
-    history.lastClick = { ...at, time: performance.now(), presses };
   }
 }
 
