@@ -29,12 +29,9 @@ const LINGER_MS = 30;
 
 /** The innermost control at the point, whatever covers the window. */
 function controlAt(hwnd: Hwnd, at: Point): Hwnd {
-  const { x, y } = pointFor(hwnd, at, "client");
-  const child = user32().ChildWindowFromPointEx(
-    hwnd,
-    pointValue({ x, y }),
-    win.CWP_SKIPINVISIBLE | win.CWP_SKIPTRANSPARENT,
-  );
+  const point = pointValue(pointFor(hwnd, at, "client"));
+  const skipped = win.CWP_SKIPINVISIBLE | win.CWP_SKIPTRANSPARENT;
+  const child = inUnitsOf(hwnd, () => user32().ChildWindowFromPointEx(hwnd, point, skipped));
   const bounds = child === 0n || child === hwnd ? undefined : outerBounds(child);
   return bounds && contains(bounds, at) ? controlAt(child, at) : hwnd;
 }

@@ -44,6 +44,9 @@ export async function startWine(work: string): Promise<AsyncDisposable & { env: 
     `${WINESERVER} -p`,
     "wine wineboot --init",
     String.raw`wine reg add 'HKCU\Software\Wine\X11 Driver' /v Managed /d N`,
+    // At 150%, where Windows stretches the fixture and every coordinate has to be converted. It counts after a restart.
+    String.raw`wine reg add 'HKCU\Control Panel\Desktop' /v LogPixels /t REG_DWORD /d 144 /f`,
+    `${WINESERVER} -k; ${WINESERVER} -w; ${WINESERVER} -p`,
   ];
   await runInTrixie(["sh", "-ec", `exec >/dev/null 2>&1; ${boot.join("; ")}`], { env });
   const kept = stack.move();

@@ -279,6 +279,7 @@ export const TreeScope_Element = 1;
 export const TreeScope_Subtree = 7;
 export const UIA_AcceleratorKeyPropertyId = 30006;
 export const UIA_AppBarControlTypeId = 50040;
+export const UIA_AriaPropertiesPropertyId = 30102;
 export const UIA_AriaRolePropertyId = 30101;
 export const UIA_AutomationIdPropertyId = 30011;
 export const UIA_BoundingRectanglePropertyId = 30001;

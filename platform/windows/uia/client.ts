@@ -28,6 +28,7 @@ const PROPERTIES = {
   FullDescription: win.UIA_FullDescriptionPropertyId,
   AcceleratorKey: win.UIA_AcceleratorKeyPropertyId,
   AriaRole: win.UIA_AriaRolePropertyId,
+  AriaProperties: win.UIA_AriaPropertiesPropertyId,
   BoundingRectangle: win.UIA_BoundingRectanglePropertyId,
   NativeWindowHandle: win.UIA_NativeWindowHandlePropertyId,
   IsEnabled: win.UIA_IsEnabledPropertyId,

@@ -21,7 +21,7 @@ import { CORE_WINDOW_CLASS, kindOf } from "../windows.ts";
 import { planByPattern } from "./actions.ts";
 import { cachedProperties, type Client, elementsOf, type NativeElement, type Properties } from "./client.ts";
 import { isGone } from "./errors.ts";
-import { factsOf, isPage, isSecure, type Setting } from "./facts.ts";
+import { factsOf, isPage, isSecure, ownHwnd, type Setting } from "./facts.ts";
 import { groupIntoRows } from "./rows.ts";
 import { wholeText } from "./text.ts";
 
@@ -32,10 +32,6 @@ const SUBTREE_SHARE = 0.7;
 const tooLarge = new Set<Hwnd>();
 /** A runtime id can be used again. One whose element was seen to die gets a new key, so no old ref follows it. */
 const deaths = new Map<string, number>();
-
-function ownHwnd(get: Properties): Hwnd {
-  return BigInt(Number(get("NativeWindowHandle") ?? 0) >>> 0);
-}
 
 /** Content from another process, where a cached subtree can end although there is more. */
 function isHosted(get: Properties): boolean {
@@ -52,6 +48,15 @@ function cachedChildren(native: NativeElement): NativeElement[] | undefined {
 
 function disposeAll(elements: Iterable<NativeElement>): void {
   for (const element of elements) element[Symbol.dispose]();
+}
+
+function holdsSomethingInView(native: NativeElement): boolean {
+  const children = cachedChildren(native) ?? [];
+  try {
+    return children.some((child) => cachedProperties(child)("IsOffscreen") === false || holdsSomethingInView(child));
+  } finally {
+    disposeAll(children);
+  }
 }
 
 export class UiaElement implements Element {
@@ -117,6 +122,8 @@ interface Visit {
 export class Traversal {
   readonly #quirks: Quirks;
   readonly #setting: Setting;
+  /** Nodes that say that they are on screen, or have one inside that does. Not every provider says either. */
+  readonly #inView = new Set<UiNode>();
 
   constructor(private readonly client: Client, private readonly reading: Reading) {
     this.#quirks = quirksOf(reading.hwnd);
@@ -221,22 +228,19 @@ export class Traversal {
     parent.children.push(node);
     if (node.role === "cell" && get("GridItemRow") !== undefined) rows.set(node, Number(get("GridItemRow")));
     await this.#descend(node, visit);
-    const isAway = (state: string): boolean => state === "offscreen" || state === "hidden";
-    if (get("IsOffscreen") === true && node.children.some(({ states }) => ![...states].some(isAway))) {
-      node.states = new Set([...node.states].filter((state) => !isAway(state)));
+    if (get("IsOffscreen") !== false && !node.children.some((child) => this.#inView.has(child))) return;
+    this.#inView.add(node);
+    if (get("IsOffscreen")) {
+      node.states = new Set([...node.states].filter((it) => it !== "offscreen" && it !== "hidden"));
     }
   }
 
   /** A tree item that has scrolled away, or a page's container of no size, can still have children in view. */
   #isOutOfView({ native, get, cached }: Visit): boolean {
     if (get("IsOffscreen") !== true || this.#setting.minimized) return false;
-    if (!cached) return get("ExpandCollapseExpandCollapseState") !== win.ExpandCollapseState_Expanded;
-    const children = cachedChildren(native) ?? [];
-    try {
-      return children.every((native) => this.#isOutOfView({ native, get: cachedProperties(native), cached }));
-    } finally {
-      disposeAll(children);
-    }
+    return cached
+      ? !holdsSomethingInView(native)
+      : get("ExpandCollapseExpandCollapseState") !== win.ExpandCollapseState_Expanded;
   }
 
   /** UI Automation puts a dialog inside its owner's tree; we list it as a window. */

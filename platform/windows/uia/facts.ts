@@ -4,12 +4,15 @@ import type { ActionName, Role, State, Trait } from "../../roles.ts";
 import { asName, asValue, those, withNewlines } from "../../shared/nodes.ts";
 import * as win from "../bindings/constants.ts";
 import type { Facts } from "../element.ts";
+import { hasStyle, type Hwnd } from "../hwnd.ts";
 import { shortcutFrom } from "../keys.ts";
 import { ARIA_ROLES, CONTROL_TYPES, MSAA_ROLES } from "../roles.ts";
+import { controlKind } from "../win32/control_kinds.ts";
 import type { Properties, Property } from "./client.ts";
 
 const WEB_FRAMEWORKS = new Set(["Chrome", "Gecko", "MicrosoftEdge", "InternetExplorer"]);
 const TERMINAL_CLASSES = new Set(["TermControl", "WPFTermControl"]);
+const MULTILINE_CLASSES = new Set(["RichEditBox", "QTextEdit", "QPlainTextEdit"]);
 const ITEM_ROLES = new Set<Role>(["option", "treeitem", "row"]);
 const VALUE_ROLES = new Set<Role>(["textfield", "combobox", "cell", "incrementor", "datefield"]);
 
@@ -23,6 +26,22 @@ export interface Setting {
 export function textProperty(get: Properties, name: Property): string | undefined {
   const value = get(name);
   return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** The window that the element stands for, or 0. */
+export function ownHwnd(get: Properties): Hwnd {
+  return BigInt(Number(get("NativeWindowHandle") ?? 0) >>> 0);
+}
+
+function isStandardEdit(get: Properties): boolean {
+  return ownHwnd(get) !== 0n && controlKind(ownHwnd(get)) === "edit";
+}
+
+/** UI Automation has no property for it, and an empty field gives no other sign. */
+function takesLines(get: Properties): boolean {
+  if (isStandardEdit(get)) return hasStyle(ownHwnd(get), win.ES_MULTILINE);
+  return get("ControlType") === win.UIA_DocumentControlTypeId || MULTILINE_CLASSES.has(String(get("ClassName"))) ||
+    /\bmultiline=true/.test(String(get("AriaProperties"))) || /[\r\n]/.test(String(get("ValueValue")));
 }
 
 export function legacyState(get: Properties, flag: number): boolean {
@@ -61,7 +80,8 @@ function roleOf(get: Properties, terminal: boolean): Role {
       return get("GridItemRow") !== undefined && get("ValueValue") !== undefined ? "cell" : role;
     case "document":
       if (isPage(get)) return "webarea";
-      return get("ValueIsReadOnly") === false ? "textfield" : role;
+      // A classic field of several lines is a Document, which need not have the Value pattern.
+      return get("ValueIsReadOnly") === false || isStandardEdit(get) ? "textfield" : role;
     case "button":
       return get("ClassName") === "ToggleSwitch" ? "switch" : role;
     case "list":
@@ -76,9 +96,7 @@ function statesOf(get: Properties, role: Role, terminal: boolean, setting: Setti
   const selected = get("SelectionItemIsSelected") ?? legacyState(get, win.STATE_SYSTEM_SELECTED);
   const on = toggle === undefined ? legacyState(get, win.STATE_SYSTEM_CHECKED) : toggle === win.ToggleState_On;
   const readonly = get("ValueIsReadOnly") ?? legacyState(get, win.STATE_SYSTEM_READONLY);
-  const multiline = terminal ||
-    role === "textfield" &&
-      (type === win.UIA_DocumentControlTypeId || !secure && /[\r\n]/.test(String(get("ValueValue"))));
+  const multiline = terminal || role === "textfield" && !secure && takesLines(get);
   const offscreen = get("IsOffscreen") === true && !setting.minimized;
   const [, , width = 0, height = 0] = (get("BoundingRectangle") ?? []) as number[];
   // Scrolled-away elements often have no rectangle either, but they can be scrolled to.
@@ -121,7 +139,8 @@ function actionsOf(get: Properties, role: Role, states: ReadonlySet<State | Trai
   const legacyClick = role !== "statictext" && role !== "group" && textProperty(get, "LegacyIAccessibleDefaultAction");
   return those<ActionName>({
     Click: get("IsInvokePatternAvailable") || toggles || selects || legacyClick,
-    SetValue: get("ValueIsReadOnly") === false && role !== "link" || get("RangeValueIsReadOnly") === false,
+    SetValue: get("ValueIsReadOnly") === false && role !== "link" || get("RangeValueIsReadOnly") === false ||
+      states.has("editable") && !states.has("terminal"),
     SetFocus: get("IsKeyboardFocusable"),
     Expand: states.has("expandable"),
     Collapse: states.has("expandable"),

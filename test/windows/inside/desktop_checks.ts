@@ -62,15 +62,9 @@ check("a window behind another is operated without the focus or the pointer", as
 
   const loan = await platform.input.borrow(0, soon());
   await deliver(platform.windows.plan(window, { kind: "focus" }, soon()));
-  await deliver(
-    platform.input.plan([{
-      kind: "click",
-      at: centre(named(root, "Press").bounds),
-      button: "left",
-      count: 1,
-      modifiers: [],
-    }], soon()),
-  );
+  const at = centre(named(root, "Press").bounds);
+  await until("the window to rise", async () => await platform.windows.idAt(at, soon()) === window.id);
+  await deliver(platform.input.plan([{ kind: "click", at, button: "left", count: 1, modifiers: [] }], soon()));
   await app.becomes({ presses: 2 });
   await loan.giveBack(soon());
   await eventually(async () =>

@@ -82,7 +82,10 @@ withTree("a branch that has scrolled away keeps its children in view", [
   element("TreeItem", "Branch", {
     IsOffscreen: true,
     patterns: ["ScrollItem"],
-    children: [option("Above", { IsOffscreen: true, patterns: ["ScrollItem"] }), option("Shown")],
+    children: [
+      option("Above", { IsOffscreen: true, patterns: ["ScrollItem"] }),
+      option("Shown", { IsOffscreen: false }),
+    ],
   }),
 ], async ({ take }) => {
   const { root } = await take("visible");
@@ -131,8 +134,9 @@ withTree("roles, states and details", [
   element("MenuItem", "Save", { AcceleratorKey: "Shift+Ctrl+S" }),
   element("Text", "Shell", { ClassName: "TermControl" }),
   element("Pane", "Wrapper", { IsControlElement: false, children: [button("Inside")] }),
-  button("Below", { IsOffscreen: true, BoundingRectangle: [0, 2000, 10, 10] }),
+  button("Below", { children: [element("Text", "Label")], IsOffscreen: true, BoundingRectangle: [0, 2000, 10, 10] }),
   button("Collapsed", { IsOffscreen: true }),
+  field("Comment", "", { AriaProperties: "readonly=false;multiline=true" }),
 ], async ({ take }) => {
   const { root } = await take();
   assert.deepEqual(root.children.map(({ name, role, states }) => [name, role, ...states].join(" ")), [
@@ -145,6 +149,7 @@ withTree("roles, states and details", [
     "Inside button",
     "Below button offscreen",
     "Collapsed button hidden",
+    "Comment textfield editable multiline text",
   ]);
   const { url, bounds, nativeId } = named(root, "Link");
   assert.deepEqual([url, bounds, nativeId.value], ["https://example.com/", {
@@ -156,7 +161,7 @@ withTree("roles, states and details", [
   }, "go"]);
   assert.equal(named(root, "Save").shortcut, "ctrl+shift+s");
   const visible = (await take("visible")).root;
-  assert.deepEqual([visible.children.length, visible.omitted], [7, 1]);
+  assert.deepEqual([visible.children.length, visible.omitted], [8, 1]);
 });
 
 withTree("a password is never read out", [
