@@ -3,6 +3,7 @@ import { DesktopError, invalidArgs } from "../errors.ts";
 import type { Direction } from "../input.ts";
 import type { UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
+import { findOption, noSuchOption } from "../shared/options.ts";
 import type { Intent } from "../tree.ts";
 import type { WindowInfo } from "../windows.ts";
 import { type Click, plainClick, planClick } from "./click.ts";
@@ -29,6 +30,11 @@ export async function planIntent(
     case "click":
     case "double-click":
     case "triple-click": {
+      if (control === "file" && !click.tab.inFront) {
+        throw new DesktopError("ACTION_NOT_SUPPORTED", "A tab that is not in front cannot show a file chooser", {
+          suggestion: "agent-desktop browser upload TARGET FILE",
+        });
+      }
       // These open a list, picker or file chooser of the browser's own, which grabs the keyboard.
       const opensPopup = control === "file" || node.role === "colorwell" ||
         (control === "select" && node.role === "combobox");
@@ -104,25 +110,16 @@ async function selectPlan(
 ): Promise<Plan | undefined> {
   const element = elementOf(node);
   const { world, id } = element;
-  const fold = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
-  let labels: string[] = [];
-  const find = async (within: Deadline): Promise<number | undefined> => {
-    const options = await world.call(within, "options", id);
-    labels = options.map(({ label }) => label);
-    return (options.find(({ label }) => label === wanted) ?? options.find(({ label }) => fold(label) === fold(wanted)))
-      ?.id;
-  };
-  const missing = (): DesktopError =>
-    new DesktopError("ELEMENT_NOT_FOUND", `There is no option ${JSON.stringify(wanted)}`, {
-      details: { options: labels.slice(0, 50) },
-    });
+  let options: { id: number; name: string }[] = [];
+  const find = async (within: Deadline): Promise<number | undefined> =>
+    findOption(options = await world.call(within, "options", id), wanted)?.id;
 
   const option = await find(deadline);
   if (option !== undefined) {
     if (control !== "select") return await planClick({ world, id: option }, click, deadline);
     return scriptPlan("selectOption", (within) => world.call(within, "choose", option));
   }
-  if (control === "select" || labels.length > 0) throw missing();
+  if (control === "select" || options.length > 0) throw noSuchOption(options, wanted);
   if (node.role !== "combobox") return undefined;
   // A page's own combo box has no options until it is opened. Its list is page content and grabs no keyboard.
   const opening = await planClick(element, click, deadline);
@@ -137,7 +134,7 @@ async function selectPlan(
           throw DesktopError.from(thrown).with({ delivery: "delivery_uncertain" });
         });
       }
-      throw missing().with({ delivery: "delivered_unverified" });
+      throw noSuchOption(options, wanted).with({ delivery: "delivered_unverified" });
     },
   };
 }

@@ -1,13 +1,17 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
-import type { Button, Modifier } from "../input.ts";
+import type { Button } from "../input.ts";
 import type { Plan } from "../plan.ts";
 import type { WindowInfo } from "../windows.ts";
 import type { Aim } from "./injected/types.ts";
-import { keyEvents, modifierBits, sendKeys } from "./keys.ts";
+import { keyEvents, sendKeys } from "./keys.ts";
+import { openLink } from "./navigation.ts";
 import { clickAt, notDelivered, type Spot, untilDialog } from "./pointer.ts";
-import { pressTakesFocus } from "./tab.ts";
-import type { Owner } from "./world.ts";
+import { pressTakesFocus, type TabWindow } from "./tab.ts";
+import type { Owner, World } from "./world.ts";
+
+/** The browser holds calls back while a navigation waits for its server. */
+const UNGUARD_PATIENCE_MS = 1000;
 
 /**
  * Where to click an element; undefined when it paints nothing. The spot is in the element's own process, since the
@@ -46,21 +50,19 @@ async function revealedSpot(element: Owner, deadline: Deadline): Promise<Spot | 
 export interface Click {
   button: Button;
   count: number;
-  /** A mouse press would take the person's focus, so a plain click is made another way. */
-  exposed: boolean;
+  tab: TabWindow;
 }
 
 export function plainClick(window: WindowInfo): Click {
-  return { button: "left", count: 1, exposed: pressTakesFocus(window) };
+  return { button: "left", count: 1, tab: window as TabWindow };
 }
 
 /** The click lands on the element or on nothing. */
-export async function planClick(element: Owner, { button, count, exposed }: Click, deadline: Deadline): Promise<Plan> {
+export async function planClick(element: Owner, { button, count, tab }: Click, deadline: Deadline): Promise<Plan> {
   const { world, id } = element;
-  const plain = button === "left" && count === 1;
-  const [key, opensTab] = await Promise.all([world.call(deadline, "keyFor", id), world.call(deadline, "opensTab", id)]);
-  // With this key held the new tab opens behind, where it does not activate the window.
-  const modifiers: Modifier[] = plain && opensTab ? [Deno.build.os === "darwin" ? "meta" : "ctrl"] : [];
+  const [plain, exposed] = [button === "left" && count === 1, pressTakesFocus(tab)];
+  const key = await world.call(deadline, "keyFor", id);
+  // Where a mouse press would take the person's focus, a plain click is made another way.
   const means = !plain || !exposed ? "mouse" : key ? "activationKey" : "scriptedClick";
   return {
     label: `devtools.${means}`,
@@ -68,26 +70,29 @@ export async function planClick(element: Owner, { button, count, exposed }: Clic
     async deliver(within) {
       const spot = await revealedSpot(element, within).catch(notDelivered);
       if (!spot && !plain) notDelivered(new DesktopError("ACTION_FAILED", "The element has no area to click"));
-      if (spot && means === "mouse") {
-        return await guardedClick(element, spot, { button, count, modifiers: modifierBits(modifiers) }, within);
-      }
-      if (key && await world.call(within, "focus", id).catch(notDelivered)) {
-        return await sendKeys(world.page, keyEvents({ modifiers, key }), within, world.sessionId);
-      }
-      await untilDialog(world.call(within, "activate", id));
+      // Another tab's links may belong to an app's own handler, or to a private window.
+      await world.call(within, "guard", id, tab.instance.opened.has(tab.targetId)).catch(notDelivered);
+      if (spot && means === "mouse") await clickAt(world.page, spot, { button, count }, within);
+      else if (key && await world.call(within, "focus", id).catch(notDelivered)) {
+        await sendKeys(world.page, keyEvents({ modifiers: [], key }), within, world.sessionId);
+      } else await untilDialog(world.call(within, "activate", id));
+      await endGuard(world, tab, within);
     },
   };
 }
 
-async function guardedClick(
-  { world, id }: Owner,
-  spot: Spot,
-  press: Parameters<typeof clickAt>[2],
-  deadline: Deadline,
-): Promise<void> {
-  await world.call(deadline, "guard", id).catch(notDelivered);
-  await clickAt(world.page, spot, press, deadline);
-  if (!await world.unguard(deadline)) return;
+/** A page that the click stopped at a dialog took it, and answers only once the dialog is closed. */
+async function endGuard(world: World, { instance }: TabWindow, deadline: Deadline): Promise<void> {
+  const answer = world.unguard();
+  const followed = answer.then(({ link }) => link && openLink(instance, link));
+  followed.catch(() => {});
+  const stopped = Promise.withResolvers<void>();
+  const check = (): void => void (world.page.dialog && stopped.resolve());
+  using _listening = world.page.listen(check);
+  check();
+  const guarded = await Promise.race([answer, stopped.promise, deadline.sleep(UNGUARD_PATIENCE_MS)]);
+  if (guarded?.link) await deadline.race(followed, "opening the link");
+  if (!guarded?.missed) return;
   throw new DesktopError("ACTION_FAILED", "The page moved as the click was sent, so the click was withheld", {
     suggestion: "agent-desktop read",
     details: { kind: "occluded" },

@@ -48,6 +48,8 @@ export class Instance {
   readonly #pages = new Map<string, Promise<Page>>();
   readonly #targets = new Map<string, Target>();
   readonly #placements = new Map<string, Placement | undefined>();
+  /** The target ids of the tabs that we opened. */
+  readonly opened: Set<string> = new Set();
   #stalled = false;
   /** The tab that was opened or navigated last. */
   latest: string | undefined;
@@ -64,6 +66,7 @@ export class Instance {
       if (target && isTab(target)) this.#targets.set(target.targetId, target);
       if (method === "Target.detachedFromTarget") this.#pages.delete(params.targetId as string);
       if (method === "Target.targetDestroyed") {
+        this.opened.delete(params.targetId as string);
         this.#targets.delete(params.targetId as string);
         this.#placements.delete(params.targetId as string);
       }
@@ -86,7 +89,9 @@ export class Instance {
   async openTab(inFront: boolean, deadline: Deadline): Promise<string> {
     const create = async (target: object): Promise<string> => {
       const created = this.connection.send<{ targetId: string }>("Target.createTarget", target);
-      return (await deadline.race(created, "opening a tab")).targetId;
+      const { targetId } = await deadline.race(created, "opening a tab");
+      this.opened.add(targetId);
+      return targetId;
     };
     if (inFront || this.identity.headless) {
       const targetId = await create({ url: "about:blank", newWindow: true });

@@ -1,6 +1,9 @@
 import type { Visit } from "../browser.ts";
-import type { Deadline } from "../deadline.ts";
+import { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
+import { unlessRefused } from "./connection.ts";
+import type { Guarded } from "./injected/types.ts";
+import type { Instance } from "./instance.ts";
 import { isDialogOpen, type Page } from "./page.ts";
 import { whenGone } from "./reading.ts";
 
@@ -35,4 +38,16 @@ export async function navigate(page: Page, url: string, deadline: Deadline): Pro
     if (!isDialogOpen(thrown)) ignoring("TIMEOUT")(thrown);
     return { loaded: false };
   }
+}
+
+/** Opens a link's tab behind, since the browser would activate its window. It does not wait for the page. */
+export async function openLink(instance: Instance, { url, referrer }: NonNullable<Guarded["link"]>): Promise<void> {
+  const deadline = Deadline.after(2 * SETUP_PATIENCE_MS);
+  const page = await instance.page(await instance.openTab(false, deadline), deadline);
+  await deadline.race(page.prepared, "setting the tab up");
+  // Going there by script keeps another site's SameSite=Strict cookies back, as following a link does.
+  const [method, params] = referrer
+    ? ["Page.navigate", { url, referrer, transitionType: "link" }]
+    : ["Runtime.evaluate", { expression: `location.replace(${JSON.stringify(url)})` }];
+  page.connection.send(method, params, page.sessionId).catch(unlessRefused);
 }

@@ -38,6 +38,7 @@ const SWITCHES = [
   "--disable-component-update",
   "--disable-sync",
   "--no-pings",
+  // Keeps cookies that have no expiry date. With no start-up window, no tab is restored.
   "--restore-last-session",
   // Its window is usually behind the person's.
   "--disable-backgrounding-occluded-windows",

@@ -2,6 +2,7 @@ import type { Deadline } from "../deadline.ts";
 import { DesktopError, elementGone } from "../errors.ts";
 import { ProtocolError } from "./connection.ts";
 import { type Agent, AGENT_SOURCE } from "./injected/source.ts";
+import type { Guarded } from "./injected/types.ts";
 import type { Page } from "./page.ts";
 
 /** An element, by the id that the script in its frame gave it. */
@@ -22,9 +23,6 @@ interface ProtocolNode {
 
 // One JSON string crosses the connection several times faster than the same data as a protocol value.
 const CALL = "function (method, args) { return JSON.stringify(this[method](...args)); }";
-
-/** The browser holds calls back while a navigation waits for its server. */
-const UNGUARD_PATIENCE_MS = 1000;
 
 /** Our script in one document. It ends with that document, and every element that it named ends with it. */
 export class World {
@@ -114,20 +112,19 @@ export class World {
     return this.#post("nextChange");
   }
 
-  /** Whether the guard withheld a click. A page that the click stopped at a dialog, or sent elsewhere, took it. */
-  async unguard(deadline: Deadline): Promise<boolean> {
-    const answer = this.#post("unguard").then(({ result }) => result.value === true, () => false);
-    const taken = Promise.withResolvers<boolean>();
-    const check = (): void => void (this.page.dialog && taken.resolve(false));
-    using _listening = this.page.listen(check);
-    check();
-    return await Promise.race([answer, taken.promise, deadline.sleep(UNGUARD_PATIENCE_MS).then(() => false)]);
+  /** A page that the click sent elsewhere took it. */
+  unguard(): Promise<Guarded> {
+    return this.#post("unguard").then(({ result }) => result.value ?? {}, () => ({}));
   }
 
   /** Runs whenever the page gets to it, which a dialog can put off for long. */
-  #post(method: "nextChange" | "unguard"): Promise<{ result: { value?: unknown } }> {
+  #post(method: "nextChange" | "unguard"): Promise<{ result: { value?: Guarded } }> {
     const call = { objectId: this.agentId, functionDeclaration: `function () { return this.${method}(); }` };
-    return this.page.connection.send("Runtime.callFunctionOn", { ...call, awaitPromise: true }, this.sessionId);
+    return this.page.connection.send(
+      "Runtime.callFunctionOn",
+      { ...call, awaitPromise: true, returnByValue: true },
+      this.sessionId,
+    );
   }
 
   async #invoke(source: string, args: object[], deadline: Deadline, options = {}): Promise<Evaluation["result"]> {

@@ -2,7 +2,7 @@ import type { ActionName, State, Trait } from "../../roles.ts";
 import type { Dom } from "./dom.ts";
 import type { Names } from "./names.ts";
 import type { Roles } from "./roles.ts";
-import type { Control, PageNode } from "./types.ts";
+import type { Control, Look, PageNode } from "./types.ts";
 
 export interface Description {
   node: PageNode;
@@ -12,11 +12,11 @@ export interface Description {
 
 export interface Describer {
   /** Undefined for a wrapper that means nothing by itself. */
-  describe(element: Element, style: CSSStyleDeclaration): Description | undefined;
+  describe(element: Element, look: Look): Description | undefined;
   controlOf(element: Element): Control;
   /** A field's whole text. Undefined for a secret one, and for what is no field. */
   textOf(element: Element): string | undefined;
-  scrolls(element: Element, style: CSSStyleDeclaration): boolean;
+  scrolls(element: Element, look: Look): boolean;
 }
 
 export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueChars: number): Describer {
@@ -27,6 +27,8 @@ export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueCh
   const selectable = words("option tab treeitem");
   const items = words("row listitem option treeitem");
   const clickable = words("button checkbox combobox link menuitem option radiobutton switch tab treeitem disclosure");
+  /** These have no state unless an attribute gives them one. */
+  const structural = words("cell columnheader row listitem paragraph heading list");
   const opaque = words("input textarea img svg iframe frame progress meter option video audio");
   // deno-fmt-ignore
   const ariaStates: [string, State][] = [
@@ -79,9 +81,9 @@ export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueCh
     }
   }
 
-  function statesOf(element: Element, ariaRole: string, control: Control): Set<State | Trait> {
+  function statesOf(element: Element, ariaRole: string, control: Control, plain: boolean): Set<State | Trait> {
     const states = new Set<State | Trait>();
-    if (element.matches(anyState)) {
+    if (!plain && element.matches(anyState)) {
       for (const [selector, state] of nativeStates) if (element.matches(selector)) states.add(state);
       for (const [name, state] of ariaStates) {
         if ((element.getAttribute(name) || "false") !== "false") states.add(state);
@@ -106,17 +108,17 @@ export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueCh
     return states;
   }
 
-  function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
-    return /auto|scroll/.test(style.overflow) && element !== document.body &&
+  function scrolls(element: Element, look: Look): boolean {
+    return /auto|scroll/.test(look.overflow) && element !== document.body &&
       (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth);
   }
 
   /** Handlers cannot be seen from here, so this goes by what tells a person that something can be clicked. */
-  function invitesClick(element: Element, style: CSSStyleDeclaration): boolean {
+  function invitesClick(element: Element, look: Look): boolean {
     if (element.hasAttribute("onclick")) return true;
-    if (style.cursor !== "pointer" || (element as HTMLLabelElement).control?.checkVisibility()) return false;
+    if (look.style.cursor !== "pointer" || (element as HTMLLabelElement).control?.checkVisibility()) return false;
     const parent = dom.parentOf(element);
-    return !parent || getComputedStyle(parent).cursor !== "pointer";
+    return !parent || dom.lookOf(parent).style.cursor !== "pointer";
   }
 
   function actionsOf(element: Element, node: PageNode, states: Set<State | Trait>, control: Control): ActionName[] {
@@ -130,14 +132,16 @@ export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueCh
     return actions;
   }
 
-  function describe(element: Element, style: CSSStyleDeclaration): Description | undefined {
+  function describe(element: Element, look: Look): Description | undefined {
     const ariaRole = roles.ariaRole(element);
-    const scrollable = scrolls(element, style);
-    const invites = invitesClick(element, style);
-    const labelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+    const scrollable = scrolls(element, look);
+    const role = roles.neutral(ariaRole) ?? (scrollable ? "scrollarea" : "group");
+    const invites = clickable.has(role) || invitesClick(element, look);
+    // Most elements have no attributes, and one question then saves a dozen.
+    const bare = !element.hasAttributes();
+    const labelled = !bare && (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby"));
     if (!ariaRole && !scrollable && !invites && !labelled) return undefined;
 
-    const role = roles.neutral(ariaRole) ?? (scrollable ? "scrollarea" : "group");
     const given = names.given(element);
     const short = invites && !ariaRole && element.textContent!.length <= 200;
     const inner = !given && (roles.namedByContent(ariaRole) || short) ? names.fromContent(element) : "";
@@ -148,14 +152,14 @@ export function createDescriber(dom: Dom, roles: Roles, names: Names, maxValueCh
       box: dom.boxOf([element]),
     };
     const control = controlOf(element);
-    const states = statesOf(element, ariaRole, control);
+    const states = statesOf(element, ariaRole, control, bare && structural.has(ariaRole));
     const actions = actionsOf(element, node, states, control);
-    if (invites || clickable.has(role)) actions.unshift("Click");
+    if (invites) actions.unshift("Click");
     if (scrollable) actions.push("Scroll");
     if (states.size > 0) node.states = [...states];
     if (actions.length > 0) node.actions = actions;
     node.value = valueOf(element, control, ariaRole);
-    if (element.hasAttributes()) {
+    if (!bare) {
       const description = names.description(element);
       if (description !== node.name) node.description = description || undefined;
       node.domId = element.getAttribute("id") || undefined;

@@ -1,4 +1,4 @@
-import type { Box } from "./types.ts";
+import type { Box, Look } from "./types.ts";
 
 export interface Dom {
   idOf(node: Node): number;
@@ -7,19 +7,24 @@ export interface Dom {
   /** The node, or a text's parent. */
   elementOf(id: number): HTMLElement;
   shadowOf(element: Element): ShadowRoot | undefined;
-  /** Records what the protocol found below a custom element. */
+  /** Records what the protocol found below an element. */
   unseal(id: number, root?: ShadowRoot): void;
   maybeSealed(element: Element): boolean;
   /** Parents and children are those of the flat tree, as it is rendered. */
   childrenOf(element: Element): Node[];
   parentOf(node: Node): Element | null;
   encloses(ancestor: Node, node: Node | null): boolean;
+  /** Whether a click on `hit` is a click on the element. */
+  passesTo(element: Element, hit: Element | null): boolean;
   /** The elements that an attribute such as `aria-labelledby` names. */
   related(element: Element, attribute: string): Element[];
   focused(): Element | null;
   at(x: number, y: number): Element | null;
   boxOf(nodes: readonly Node[]): Box;
   contentBox(element: Element): Box;
+  lookOf(element: Element): Look;
+  /** Runs `work`, which must leave the page as it is, with styles and the focus asked for only once. */
+  still<Result>(work: () => Result): Result;
   /** Resolves at the next sign of a change. */
   nextChange(): Promise<void>;
 }
@@ -32,6 +37,7 @@ export function createDom(): Dom {
   const range = document.createRange();
   let lastId = 0;
   let change: Promise<void> | undefined;
+  let known: { looks: Map<Element, Look>; focused: Element | null } | undefined;
   const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
 
   const dom: Dom = {
@@ -55,8 +61,14 @@ export function createDom(): Dom {
     },
     shadowOf: (element) => element.shadowRoot ?? unsealed.get(element),
     unseal: (id, root) => void unsealed.set(dom.nodeOf(id), root),
-    maybeSealed: (element) =>
-      element.localName.includes("-") && !element.shadowRoot && !element.firstElementChild && !unsealed.has(element),
+    maybeSealed(element) {
+      const custom = element.localName.includes("-");
+      if ((!custom && element.localName !== "div") || element.shadowRoot || unsealed.has(element)) return false;
+      // An empty div that is as large as a control has something inside, or is decoration.
+      return custom
+        ? element.matches(":defined") && !element.firstElementChild
+        : !element.hasChildNodes() && element.clientHeight >= 12 && element.clientWidth >= 32;
+    },
     childrenOf(element) {
       const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
       if (assigned.length > 0) return assigned;
@@ -74,11 +86,13 @@ export function createDom(): Dom {
       while (node && node !== ancestor) node = dom.parentOf(node);
       return node !== null;
     },
+    passesTo: (element, hit) => dom.encloses(element, hit) || hit?.closest("label")?.control === element,
     related(element, attribute) {
-      const named = element.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
-      return named.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
+      const named = element.getAttribute(attribute)?.trim().split(/\s+/);
+      return named?.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []) ?? [];
     },
     focused() {
+      if (known) return known.focused;
       let element = document.activeElement;
       for (let inner; element && (inner = dom.shadowOf(element)?.activeElement);) element = inner;
       return element;
@@ -105,6 +119,33 @@ export function createDom(): Dom {
       const [left, top] = [parseFloat(style.paddingLeft) || 0, parseFloat(style.paddingTop) || 0];
       const { clientLeft, clientTop, clientWidth, clientHeight } = element;
       return [x + clientLeft + left, y + clientTop + top, clientWidth - left, clientHeight - top];
+    },
+    lookOf(element) {
+      let look = known?.looks.get(element);
+      if (look) return look;
+      const style = getComputedStyle(element);
+      // Each property costs a call into the browser, so none is asked for where it has no effect.
+      const display = style.getPropertyValue("display");
+      const contains = display !== "inline" && display !== "contents" && display !== "table-row";
+      const across = contains ? style.getPropertyValue("overflow-x") : "visible";
+      look = {
+        style,
+        display,
+        position: style.getPropertyValue("position"),
+        visible: style.getPropertyValue("visibility") === "visible",
+        hidesContent: contains && element.hasChildNodes() && style.getPropertyValue("content-visibility") === "hidden",
+        overflow: across === "visible" ? across : `${across} ${style.getPropertyValue("overflow-y")}`,
+      };
+      known?.looks.set(element, look);
+      return look;
+    },
+    still(work) {
+      known = { looks: new Map(), focused: dom.focused() };
+      try {
+        return work();
+      } finally {
+        known = undefined;
+      }
     },
     nextChange: () =>
       change ??= new Promise((resolve) => {

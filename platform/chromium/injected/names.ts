@@ -13,8 +13,9 @@ export interface Names {
 
 export function createNames(dom: Dom, roles: Roles): Names {
   const MAX_NAME = 4096;
-  const tidy = (text: string): string => text.replace(/\s+/g, " ").trim().slice(0, MAX_NAME);
+  const tidy = (text: string): string => text && text.replace(/\s+/g, " ").trim().slice(0, MAX_NAME);
   const captions = new Map([["fieldset", "legend"], ["table", "caption"], ["figure", "figcaption"], ["svg", "title"]]);
+  const mute = new Set(["select", "textarea", "script", "style"]);
   const buttonLabels = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""]]);
 
   function generated(element: Element, pseudo: string): string {
@@ -26,10 +27,10 @@ export function createNames(dom: Dom, roles: Roles): Names {
   /** The text that `element` contributes to the name of `subject`. A field's value never does. */
   function contribution(element: Element, subject: Element): string {
     if (element === subject || element.getAttribute("aria-hidden") === "true") return "";
-    const { display, visibility } = getComputedStyle(element);
-    if (display === "none" || visibility !== "visible") return "";
+    const { display, visible } = dom.lookOf(element);
+    if (display === "none" || !visible) return "";
     if (element.localName === "br") return " ";
-    if (element.matches("select, textarea, script, style, [role=group], [role=menu]")) return " ";
+    if (mute.has(element.localName) || /^(group|menu)$/.test(element.getAttribute("role") ?? "")) return " ";
     const own = ownLabel(element);
     const text = own || content(element, subject);
     return own || (display !== "inline" && display !== "contents") ? ` ${text} ` : text;
@@ -57,13 +58,15 @@ export function createNames(dom: Dom, roles: Roles): Names {
     return (caption ? element.querySelector(`:scope > ${caption}`)?.textContent : element.getAttribute("alt")) ?? "";
   }
 
-  function textOf(sources: Iterable<Element>, subject: Element): string {
-    return tidy([...sources].map((source) => ownLabel(source) || content(source, subject)).join(" "));
+  function textOf(sources: ArrayLike<Element>, subject: Element): string {
+    if (sources.length === 0) return "";
+    return tidy(Array.from(sources, (source) => ownLabel(source) || content(source, subject)).join(" "));
   }
 
   return {
     given: (element) =>
-      textOf(dom.related(element, "aria-labelledby"), element) || tidy(element.getAttribute("aria-label") ?? "") ||
+      (element.hasAttributes() &&
+        (textOf(dom.related(element, "aria-labelledby"), element) || tidy(element.getAttribute("aria-label") ?? ""))) ||
       textOf((element as HTMLInputElement).labels ?? [], element) || tidy(ownLabel(element)),
     fromContent: (element) =>
       tidy(content(element, element)) || tidy(generated(element, "::before") + generated(element, "::after")),

@@ -16,13 +16,8 @@ export interface Operator {
   aim(id: number): Aim;
   /** What covers a frame's element at a point of this frame, if anything does. */
   cover(id: number, x: number, y: number): Aim | undefined;
-  /** Until `unguard`, swallows a click that would land on anything else, as when the page moves under the pointer. */
-  guard(id: number): void;
-  /** Whether a click was swallowed. */
-  unguard(): boolean;
   /** The key that presses the element, where the browser itself turns that key into a click. */
   keyFor(id: number): "space" | "return" | undefined;
-  opensTab(id: number): boolean;
   /** The events of a click, made by script and so not trusted. */
   activate(id: number): void;
   /** False when the element did not take the focus. */
@@ -33,21 +28,16 @@ export interface Operator {
   /** Whether a slider, date or colour input takes this value. */
   accepts(id: number, value: string): boolean;
   assign(id: number, value: string): void;
-  options(id: number): { id: number; label: string }[];
+  options(id: number): { id: number; name: string }[];
   choose(optionId: number): void;
   scroll(id: number, left: number, top: number): void;
   reveal(id: number): void;
 }
 
 export function createOperator(dom: Dom, roles: Roles, names: Names, describer: Describer): Operator {
-  let guarding: { stop: AbortController; missed?: boolean } | undefined;
   const length = (text: string): number => [...text].length;
   const units = (text: string, codePoints: number): number => [...text].slice(0, codePoints).join("").length;
   const isField = (element: Element): element is HTMLInputElement => element.matches("input, textarea");
-
-  function reaches(element: Element, hit: Element | null): boolean {
-    return dom.encloses(element, hit) || hit?.closest("label")?.control === element;
-  }
 
   function coveredBy(hit: Element): Aim {
     const name = names.given(hit) || names.fromContent(hit).slice(0, 80);
@@ -71,7 +61,7 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
         const control = hit?.closest("a[href], button, input, select, textarea, [role=button], [role=link]");
         const diverted = control && control !== element && dom.encloses(element, control) &&
           names.fromContent(control) !== names.fromContent(element);
-        if (reaches(element, hit) && !diverted) return { kind: "point", x, y };
+        if (dom.passesTo(element, hit) && !diverted) return { kind: "point", x, y };
         if (hit && aim.kind === "unpainted") aim = coveredBy(diverted ? control : hit);
       }
     }
@@ -129,25 +119,6 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
       const hit = dom.at(x, y);
       return hit === dom.nodeOf(id) ? undefined : hit ? coveredBy(hit) : { kind: "unpainted" };
     },
-    guard(id) {
-      const element = dom.elementOf(id);
-      guarding?.stop.abort();
-      const state: NonNullable<typeof guarding> = guarding = { stop: new AbortController() };
-      // The limit frees the page for the person should the daemon never come back to unguard it.
-      const signal = AbortSignal.any([state.stop.signal, AbortSignal.timeout(5000)]);
-      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "contextmenu"]) {
-        addEventListener(type, (event) => {
-          const { clientX, clientY, isTrusted } = event as MouseEvent;
-          if (!isTrusted || !(state.missed ??= !reaches(element, dom.at(clientX, clientY)))) return;
-          event.preventDefault();
-          event.stopImmediatePropagation();
-        }, { capture: true, signal });
-      }
-    },
-    unguard() {
-      guarding?.stop.abort();
-      return guarding?.missed === true;
-    },
     keyFor(id) {
       const element = dom.elementOf(id);
       const pressed =
@@ -155,7 +126,6 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
       if (element.hasAttribute("role") || element.closest("[contenteditable]")) return undefined;
       return element.matches("a[href]") ? "return" : element.matches(pressed) ? "space" : undefined;
     },
-    opensTab: (id) => dom.elementOf(id).closest("a[href][target=_blank]") !== null,
     activate(id) {
       const aim = aimNow(id);
       const [clientX, clientY] = aim.kind === "point" ? [aim.x, aim.y] : [0, 0];
@@ -224,7 +194,7 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
       return lists.flatMap((list) => [...list.querySelectorAll("option, [role=option], [role=tab], [role=radio]")])
         .filter((option) => option.localName === "option" || option.checkVisibility())
         .filter((option) => !option.matches(":disabled, [aria-disabled=true]"))
-        .map((option) => ({ id: dom.idOf(option), label: names.given(option) || names.fromContent(option) }));
+        .map((option) => ({ id: dom.idOf(option), name: names.given(option) || names.fromContent(option) }));
     },
     choose(optionId) {
       const option = dom.elementOf(optionId) as HTMLOptionElement;
@@ -238,7 +208,7 @@ export function createOperator(dom: Dom, roles: Roles, names: Names, describer: 
       if (dom.nodeOf(id) === document && page.scrollHeight <= innerHeight && page.scrollWidth <= innerWidth) {
         element = dom.at(innerWidth / 2, innerHeight / 2);
       }
-      while (element && !describer.scrolls(element, getComputedStyle(element))) element = dom.parentOf(element);
+      while (element && !describer.scrolls(element, dom.lookOf(element))) element = dom.parentOf(element);
       const bodyScrolls = page.scrollHeight <= innerHeight && document.body.scrollHeight > document.body.clientHeight;
       (element ?? (bodyScrolls ? document.body : page)).scrollBy({ left, top, behavior: "instant" });
     },

@@ -1,7 +1,7 @@
 import type { Describer } from "./describe.ts";
 import type { Dom } from "./dom.ts";
 import type { Names } from "./names.ts";
-import type { Box, PageNode, PageRead, PageReadRequest } from "./types.ts";
+import type { Box, Look, PageNode, PageRead, PageReadRequest } from "./types.ts";
 
 export interface Reader {
   read(request: PageReadRequest): PageRead;
@@ -85,20 +85,20 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
       add(node, place);
     }
 
-    function inside(element: Element, style: CSSStyleDeclaration, place: Place): Place {
-      const { position, display } = style;
+    function inside(element: Element, look: Look, place: Place): Place {
+      const { position } = look;
       let clip = position === "fixed" ? viewport : position === "absolute" ? place.absoluteClip : place.clip;
       // The body's overflow applies to the viewport, and not to its own box.
-      const clips = style.overflow !== "visible" && display !== "inline" && display !== "contents" &&
-        element !== document.body && element !== document.documentElement;
+      const clips = look.overflow !== "visible" && element !== document.body && element !== document.documentElement;
+      if (!clips && position === "static") return place;
       if (clips) clip = narrowed(clip, dom.boxOf([element]));
       return { ...place, clip, absoluteClip: position === "static" ? place.absoluteClip : clip };
     }
 
-    function visitChildren(element: Element, style: CSSStyleDeclaration, place: Place): void {
-      if (style.contentVisibility === "hidden") return;
+    function visitChildren(element: Element, look: Look, place: Place): void {
+      if (look.hidesContent) return;
       const folded = element instanceof HTMLDetailsElement && !element.open;
-      const showsText = !place.named && !folded && style.visibility === "visible";
+      const showsText = !place.named && !folded && look.visible;
       for (const child of dom.childrenOf(element)) {
         if (count >= maxNodes || (count % 64 === 0 && performance.now() > endsAt)) complete = false;
         if (!complete) return void (place.parent.cut = true);
@@ -116,15 +116,15 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
     function visitOptions(select: HTMLSelectElement, place: Place): void {
       if (extent !== "all") return;
       for (const option of select.options) {
-        const { node } = describer.describe(option, getComputedStyle(option))!;
+        const { node } = describer.describe(option, dom.lookOf(option))!;
         mark(node, "hidden");
         add(node, place);
       }
     }
 
-    function visitContent(element: Element, style: CSSStyleDeclaration, place: Place): void {
+    function visitContent(element: Element, look: Look, place: Place): void {
       if (element instanceof HTMLSelectElement && place.parent.role === "combobox") visitOptions(element, place);
-      else visitChildren(element, style, place);
+      else visitChildren(element, look, place);
       endRun(place);
     }
 
@@ -136,28 +136,27 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
         const [, , width, height] = dom.boxOf([element]);
         if (width > 0 && height > 0) return omit(place);
       }
-      const style = getComputedStyle(element);
-      const { display } = style;
+      const look = dom.lookOf(element);
+      const { display } = look;
       if (display === "none") return;
-      if (dom.maybeSealed(element) && element.matches(":defined")) sealed.push(dom.idOf(element));
-      const within = inside(element, style, place);
-      const described = style.visibility === "visible" ? describer.describe(element, style) : undefined;
+      if (dom.maybeSealed(element)) sealed.push(dom.idOf(element));
+      const described = look.visible ? describer.describe(element, look) : undefined;
       if (!described) {
         const flows = (display === "inline" || display === "contents") && element.localName !== "label";
         if (!flows) endRun(place);
-        visitChildren(element, style, within);
+        const within = inside(element, look, place);
+        visitChildren(element, look, within);
         if (!flows) endRun(within);
         return;
       }
       endRun(place);
       const { node, content } = described;
-      if (content !== "opaque") visitContent(element, style, { ...within, parent: node, named: content === "named" });
+      if (content !== "opaque") {
+        const { clip, absoluteClip } = inside(element, look, place);
+        visitContent(element, look, { parent: node, clip, absoluteClip, named: content === "named" });
+      }
       // An element that clips its content to nothing is still there, as a checkbox behind a styled label is.
-      const own = style.position === "fixed"
-        ? viewport
-        : style.position === "absolute"
-        ? place.absoluteClip
-        : place.clip;
+      const own = look.position === "fixed" ? viewport : look.position === "absolute" ? place.absoluteClip : place.clip;
       if (!overlaps(node.box, own)) {
         if (extent === "visible" && !node.children) return omit(place);
         if (extent !== "visible") mark(node, "offscreen");
@@ -167,7 +166,7 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
 
     function placeOf(element: Element | null, parent: PageNode): Place {
       if (!element) return { parent, clip: viewport, absoluteClip: viewport, named: false };
-      return inside(element, getComputedStyle(element), placeOf(dom.parentOf(element), parent));
+      return inside(element, dom.lookOf(element), placeOf(dom.parentOf(element), parent));
     }
 
     function readDocument(): PageNode {
@@ -190,20 +189,20 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
 
     function readNode(target: Node): PageNode {
       const element = dom.elementOf(dom.idOf(target));
-      const style = getComputedStyle(element);
+      const look = dom.lookOf(element);
       const pieces = (runs.get(target) ?? [target]).filter((piece) => piece.isConnected);
       const { node, content } = target !== element
         ? { node: textNode(pieces, wordsOf(pieces)), content: "opaque" }
-        : describer.describe(element, style) ??
+        : describer.describe(element, look) ??
           { node: { id: rootId!, role: "group", name: "", box: dom.boxOf([element]) } as PageNode, content: "listed" };
       const place = placeOf(element, node);
-      const own = style.position === "static" || style.position === "relative"
+      const own = look.position === "static" || look.position === "relative"
         ? placeOf(dom.parentOf(target), node).clip
         : viewport;
-      if (style.display !== "contents" && !element.checkVisibility({ visibilityProperty: true })) mark(node, "hidden");
+      if (look.display !== "contents" && !element.checkVisibility({ visibilityProperty: true })) mark(node, "hidden");
       else if (!overlaps(node.box, own)) mark(node, "offscreen");
       if (extent !== "node" && content !== "opaque") {
-        visitContent(element, style, { ...place, named: content === "named" });
+        visitContent(element, look, { ...place, named: content === "named" });
       }
       return node;
     }
@@ -213,5 +212,5 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
     return { root, count, complete, sealed };
   }
 
-  return { read };
+  return { read: (request) => dom.still(() => read(request)) };
 }

@@ -8,6 +8,16 @@ import type { ActionName, Role, State, Trait } from "../../roles.ts";
 /** Left, top, width and height, in CSS pixels from the corner of the frame's viewport. */
 export type Box = [number, number, number, number];
 
+/** What a read needs of an element's computed style. */
+export interface Look {
+  style: CSSStyleDeclaration;
+  display: string;
+  position: string;
+  overflow: string;
+  visible: boolean;
+  hidesContent: boolean;
+}
+
 export interface PageNode {
   id: number;
   role: Role;
@@ -40,7 +50,7 @@ export interface PageRead {
   root: PageNode;
   count: number;
   complete: boolean;
-  /** Custom elements that may hide a closed shadow root, which only the protocol can open. */
+  /** Elements that may hide a closed shadow root, which only the protocol can open. */
   sealed: number[];
 }
 
@@ -55,6 +65,14 @@ export type Aim =
   | { kind: "point"; x: number; y: number }
   | { kind: "covered"; role: string; name: string }
   | { kind: "unpainted" };
+
+/** What became of a guarded click. */
+export interface Guarded {
+  /** It would have landed on something else, and was swallowed. */
+  missed?: boolean;
+  /** It would have opened this address in a new tab. `referrer` is given within one origin alone. */
+  link?: { url: string; referrer?: string };
+}
 
 /** What decides how an element is operated. */
 export type Control = "line" | "lines" | "formatted" | "select" | "file" | "other";
