@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { dirname } from "node:path";
 import type { Deadline } from "../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../platform/errors.ts";
+import { decode } from "./decode.ts";
 
 /** `read`'s result, or undefined if the file or folder is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -16,7 +17,7 @@ export function ifPresent<T>(read: () => T): T | undefined {
 /** A file that a person saved. A byte-order mark is dropped. */
 export function decodeText(bytes: Uint8Array, path: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return decode(bytes);
   } catch {
     throw invalidArgs(`${path} is not UTF-8`, { suggestion: "Save it as UTF-8; in PowerShell, with -Encoding utf8" });
   }

@@ -18,6 +18,6 @@ export async function readAll({ isTerminal, chunks }: StandardInput, maxBytes: n
   try {
     return decode(bytes.subarray(0, size));
   } catch {
-    throw new Error("stdin is not UTF-8");
+    throw new Error("stdin is not UTF-8; in PowerShell, set $OutputEncoding = [Text.Encoding]::UTF8");
   }
 }

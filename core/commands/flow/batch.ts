@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { parseCombo } from "../../actions/combo.ts";
 import { flag, identifier, optionalText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineCommand, jsonSchemaOf } from "../../command.ts";
+import { parseCondition } from "../../conditions/conditions.ts";
 import type { Request } from "../../daemon/protocol.ts";
 import { deliveryOf, type Envelope, failure } from "../../envelope.ts";
+import { looksLikeRef, parseRef } from "../../refs/ref.ts";
 import { renderText } from "../../render.ts";
+import { parseSelector } from "../../tree/selector.ts";
 import { LIMITS, parseBatch, readBatchFile } from "./batch_input.ts";
 import type { ArgTypes } from "./batch_requote.ts";
 
@@ -76,6 +80,15 @@ async function requestOf(call: Call, item: unknown): Promise<Request> {
   return { command: command.name, args, globals: { ...globals, session: parsed.data.session ?? globals.session } };
 }
 
+/** Handlers parse these themselves, which in a batch would be after the earlier entries had run. */
+function checkSyntax({ args, platform }: Call): void {
+  const texts = (...names: string[]): string[] =>
+    names.flatMap((name) => args[name]).filter((value) => typeof value === "string");
+  for (const target of texts("ref_id", "from", "to")) (looksLikeRef(target) ? parseRef : parseSelector)(target);
+  for (const condition of texts("expect", "unless", "conditions")) parseCondition(condition);
+  for (const combo of texts("combo")) parseCombo(combo, (name) => platform.input.knowsKey(name));
+}
+
 export const batch = defineCommand({
   name: "batch",
   summary: "Run several commands in order, in one call",
@@ -104,7 +117,7 @@ export const batch = defineCommand({
     for (const [index, item] of (await entriesOf(call, args.commands_json, args.file)).entries()) {
       try {
         requests.push(await requestOf(call, item));
-        prepare(requests[index]!);
+        checkSyntax(prepare(requests[index]!));
       } catch (thrown) {
         const { code, message, options } = DesktopError.from(thrown);
         const details = {

@@ -27,8 +27,9 @@ function parse(json: string): unknown {
     return JSON.parse(json);
   } catch (error) {
     // The parser's own message quotes the input, which may hold a secret.
-    const where = / at position \d+( \(line \d+ column \d+\))?/.exec((error as Error).message)?.[0] ?? "";
-    throw invalidArgs(`The batch is not JSON${where}`, {
+    const cause = /at position \d+( \(line \d+ column \d+\))?$|^Unexpected (token '.'|end of JSON input)/su
+      .exec((error as Error).message)?.[0];
+    throw invalidArgs(`The batch is not JSON${cause ? `: ${cause}` : ""}`, {
       suggestion: 'Write [{"command":"click","args":{"ref_id":"button:Save"}}], and pass it with --file or --stdin',
     });
   }

@@ -46,5 +46,5 @@ Deno.test("text without its quotes comes back exactly, or is refused", () => {
 });
 
 Deno.test("only a command line has its quotes put back", () => {
-  assert.throws(() => parseBatch("[{command:version}]"), /not JSON at position 2/);
+  assert.throws(() => parseBatch("[{command:version}]"), /not JSON: at position 2/);
 });
