@@ -9,7 +9,6 @@ import {
   stateRootPath,
   userFolderPath,
 } from "../core/daemon/address.ts";
-import { connect } from "../core/daemon/connect.ts";
 import { Lifetime } from "../core/daemon/lifetime.ts";
 import type { FinalMessage } from "../core/daemon/protocol.ts";
 import { type Listener, serve } from "../core/daemon/server.ts";
@@ -25,6 +24,7 @@ import type { Host } from "../platform/platform.ts";
 import { parseArgv } from "./argv.ts";
 import { listen, loadBackEnd, loadDesktops, loadFolderRestriction } from "./back_end.ts";
 import { invoke, printoutWithoutCommand } from "./invoke.ts";
+import { connect } from "./line.ts";
 
 /** Notifications are listened for after the first call, which they must not slow. */
 const LISTEN_DELAY_MS = 500;

@@ -14,10 +14,15 @@ export interface LinkOptions {
   socket?: string;
 }
 
+interface Daemon {
+  socket: string;
+  pid: number;
+}
+
 const connect = process.versions.deno ? connectWithDeno : connectWithNode;
 
 /** The executable knows which daemon belongs to its build and desktop, so it starts that one and gives its address. */
-function startDaemon({ executable, desktop, env }: LinkOptions): Promise<string> {
+function startDaemon({ executable, desktop, env }: LinkOptions): Promise<Daemon> {
   const args = ["daemon", "start", ...(desktop === undefined ? [] : [`--desktop=${desktop}`])];
   const cli = executable ? { command: executable, args, env: {} } : cliCommand(args);
   return new Promise((resolve, reject) => {
@@ -25,25 +30,34 @@ function startDaemon({ executable, desktop, env }: LinkOptions): Promise<string>
       if (!stdout.startsWith('{"version"')) {
         return reject(new DesktopError("INTERNAL", `Cannot run ${cli.command}: ${error?.message ?? "no envelope"}`));
       }
-      const envelope: Envelope<{ socket: string }> = JSON.parse(stdout);
-      if (envelope.ok) return resolve(envelope.data.socket);
+      const envelope: Envelope<Daemon> = JSON.parse(stdout);
+      if (envelope.ok) return resolve(envelope.data);
       const { code, message, suggestion, details } = envelope.error;
       reject(new DesktopError(code, message, { suggestion, details }));
     });
   });
 }
 
+/** Once a daemon has gone, any user may take its pipe's name on Windows, and node:net cannot tell who has. */
+function isRunning({ pid }: Daemon): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 export function libraryLink(options: LinkOptions): DaemonLink {
   if (options.socket) return { address: options.socket, connect };
-  let address: string | undefined;
-  let starting: Promise<string> | undefined;
+  let daemon: Daemon | undefined;
+  let starting: Promise<Daemon> | undefined;
   return {
     address: "the address that `daemon start` gave",
     async connect() {
-      const channel = address === undefined ? undefined : await connect(address);
+      const channel = daemon && (process.platform !== "win32" || isRunning(daemon)) && await connect(daemon.socket);
       if (channel) return channel;
-      address = await (starting ??= startDaemon(options).finally(() => starting = undefined));
-      return connect(address);
+      daemon = await (starting ??= startDaemon(options).finally(() => starting = undefined));
+      return connect(daemon.socket);
     },
   };
 }

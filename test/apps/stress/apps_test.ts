@@ -92,6 +92,16 @@ Deno.test("apps and daemons that fail in mid-call", async (t) => {
     });
   }
 
+  await t.step("the daemon freezes: a cancelled change returns as uncertain, and is not sent on waking", async () => {
+    const { pid } = await client.daemonStatus();
+    const ref_id = await bystander.ref("button", "Play");
+    Deno.kill(pid, "SIGSTOP");
+    await failure(client.click({ ref_id }, { signal: AbortSignal.timeout(100) }), "INTERNAL", "delivery_uncertain")
+      .finally(() => Deno.kill(pid, "SIGCONT"));
+    await press(bystander);
+    bystander.has({ playing: false });
+  });
+
   await t.step(
     "the daemon is killed: typing is uncertain and not repeated, a wait is safe, and refs live on",
     async () => {
