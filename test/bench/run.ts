@@ -4,12 +4,14 @@ import { Bench } from "./bench.ts";
 import { PEER_PACKAGES } from "./peers.ts";
 
 /** Each is a file here whose default export takes a `Bench`. */
-const SECTIONS = ["reading", "startup", "acting", "waiting", "doors", "screenshots", "commands", "browser", "guards"];
+const SECTIONS = ["reading", "startup", "acting", "waiting", "doors", "screenshots", "browser", "guards"];
+/** Too long to run unasked. */
+const OPTIONAL = ["commands"];
 
 const chosen = Deno.args.length ? Deno.args : SECTIONS;
-const unknown = chosen.find((name) => !SECTIONS.includes(name));
+const unknown = chosen.find((name) => ![...SECTIONS, ...OPTIONAL].includes(name));
 if (unknown) {
-  console.error(`There is no section "${unknown}". Choose from: ${SECTIONS.join(", ")}`);
+  console.error(`There is no section "${unknown}". Choose from: ${[...SECTIONS, ...OPTIONAL].join(", ")}`);
   Deno.exit(2);
 }
 

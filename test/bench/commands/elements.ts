@@ -59,7 +59,9 @@ async function timeIn({ call, timings }: Stage, app: Fixture, label: string, tex
   const pad = { ...scope, ref_id: "group:Pad" };
   const { x, y } = (await call("get", { ...pad, property: "bounds" })).value;
   await time("element-at", { xy: `${x + 9},${y + 9}` });
-  for (const command of ["hover", "double-click", "triple-click", "right-click"]) await time(command, pad);
+  // A second click on one spot would be held back, so as not to join the first.
+  const clickAside = (): Promise<unknown> => call("mouse-click", { xy: `${x + 9},${y + 9}`, no_changes: true });
+  for (const command of ["hover", "double-click", "triple-click", "right-click"]) await time(command, pad, clickAside);
   await time("drag", { ...scope, from: "group:Pad", to: "group:Dot", duration: 0 });
 }
 
