@@ -9,9 +9,6 @@ export const DAEMON_ARG = "__daemon";
 /** The variable that tells a starting daemon which build its starter is. */
 const WANTED_BUILD = "AGENT_DESKTOP_WANTED_BUILD";
 
-/** Left alone, V8 sizes its heap by the machine's memory, and the daemon holds twice as much for little gain. */
-export const DAEMON_V8_FLAGS = "--max-semi-space-size=4,--heap-growing-percent=30";
-
 /** Throws if a daemon could never use its folders. */
 export function checkFolders(): void {
   const env = Deno.env.toObject();
@@ -37,7 +34,7 @@ export function daemonLink({ desktop, socket }: { desktop?: string; socket?: str
       const { command, args } = selfCommand(name ? [DAEMON_ARG, name] : [DAEMON_ARG]);
       // Its own folder, so that the daemon never keeps the caller's from being removed or unmounted.
       const cwd = locale.env.SystemRoot ?? "/";
-      const env = { DENO_V8_FLAGS: DAEMON_V8_FLAGS, [WANTED_BUILD]: BUILD };
+      const env = { [WANTED_BUILD]: BUILD };
       const options = { args, cwd, env, stdin: "null", stdout: "piped", stderr: "null", detached: true } as const;
       const child = new Deno.Command(command, options).spawn();
       child.unref();

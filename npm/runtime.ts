@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { denoRunArgs } from "../platform/self.ts";
 
 /** The Deno that was installed with this package. A checkout that has none uses the machine's. */
 function denoExecutable(): string {
@@ -18,10 +19,10 @@ function denoExecutable(): string {
 export function cliCommand(args: readonly string[]): { command: string; args: string[]; env: Record<string, string> } {
   const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
   const fromSource = import.meta.url.endsWith(".ts");
-  const entry = fromSource ? [beside("../cli/main.ts")] : ["--no-config", beside("./cli.js")];
+  const entry = beside(fromSource ? "../cli/main.ts" : "./cli.js");
   return {
     command: fromSource ? process.execPath : denoExecutable(),
-    args: ["run", "--allow-all", "--quiet", ...entry, ...args],
+    args: [...denoRunArgs(entry), ...args],
     env: { DENO_NO_UPDATE_CHECK: "1" },
   };
 }

@@ -2,20 +2,24 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildLibrary } from "../ffi/build.ts";
+import { denoRunArgs } from "../platform/self.ts";
 import { bundleDist } from "./bundle.ts";
 import { DIST } from "./root.ts";
 
-const DENO_FLAGS = "run --allow-all --quiet --no-config";
+const denoRun = (entry: string): string => denoRunArgs(entry).join(" ");
+
+const QUOTED_DENO = `'${Deno.execPath().replaceAll("'", `'\\''`)}'`;
 
 const SHELL_SCRIPT = `#!/bin/sh
 self=$0
 [ -L "$self" ] && self=$(readlink -f "$self")
 case $self in */*) ;; *) self=./$self ;; esac
-DENO_NO_UPDATE_CHECK=1 exec '${Deno.execPath().replaceAll("'", `'\\''`)}' ${DENO_FLAGS} "\${self%/*}/cli.js" "$@"
+DENO_NO_UPDATE_CHECK=1 exec ${QUOTED_DENO} ${denoRun('"${self%/*}/cli.js"')} "$@"
 `;
 
-const BATCH_FILE =
-  `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${Deno.execPath()}" ${DENO_FLAGS} "%~dp0cli.js" %*\r\n`;
+const BATCH_FILE = `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${Deno.execPath()}" ${
+  denoRun('"%~dp0cli.js"')
+} %*\r\n`;
 
 await Promise.all([bundleDist(), buildLibrary(join(DIST, "lib"))]);
 writeFileSync(join(DIST, "agent-desktop"), SHELL_SCRIPT, { mode: 0o755 });

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { DAEMON_V8_FLAGS } from "../cli/link.ts";
 import { VERSION } from "../core/version.ts";
+import { V8_FLAGS } from "../platform/self.ts";
 import { type Bundle, bundleProgram } from "./bundle.ts";
 
 const TARGETS: Record<string, string> = {
@@ -15,8 +15,7 @@ const TARGETS: Record<string, string> = {
   "windows-arm64": "aarch64-pc-windows-msvc",
 };
 
-/** An executable takes its V8 flags when it is compiled. */
-const FLAGS = ["--allow-all", "--no-config", "--no-check", `--v8-flags=${DAEMON_V8_FLAGS}`];
+const FLAGS = ["--allow-all", "--no-config", "--no-check", V8_FLAGS];
 
 export const HOST = Object.keys(TARGETS).find((name) => TARGETS[name] === Deno.build.target)!;
 

@@ -48,7 +48,8 @@ export async function exchange(
     return { lost: { sending } };
   } finally {
     signal?.removeEventListener("abort", cancel);
-    clearTimeout(grace);
+    // Deno loads its timers at their first use, which would add a third to a plain call.
+    if (grace) clearTimeout(grace);
     if (!abandoned) channel.close();
   }
 }
