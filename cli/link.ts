@@ -1,8 +1,8 @@
 import { BUILD, daemonAddress, desktopName, runtimeFolderPath, stateRootPath } from "../core/daemon/address.ts";
 import type { DaemonLink } from "../core/daemon/client.ts";
-import { connect } from "../core/daemon/connect.ts";
 import { PrivateFolder } from "../core/private_folder.ts";
 import { selfCommand } from "../platform/self.ts";
+import { connect, RIGHTS_ENV } from "./line.ts";
 
 export const DAEMON_ARG = "__daemon";
 
@@ -25,7 +25,7 @@ export function checkSameBuild(): void {
 /** The way from this executable to its daemon, or to another host's. */
 export function daemonLink({ desktop, socket }: { desktop?: string; socket?: string }): DaemonLink {
   if (socket) return { address: socket, connect };
-  const locale = { env: Deno.env.toObject(), uid: Deno.uid(), desktop };
+  const locale = { env: { ...Deno.env.toObject(), ...RIGHTS_ENV }, uid: Deno.uid(), desktop };
   const name = desktopName(locale);
   return {
     address: daemonAddress(locale),
@@ -34,7 +34,7 @@ export function daemonLink({ desktop, socket }: { desktop?: string; socket?: str
       const { command, args } = selfCommand(name ? [DAEMON_ARG, name] : [DAEMON_ARG]);
       // Its own folder, so that the daemon never keeps the caller's from being removed or unmounted.
       const cwd = locale.env.SystemRoot ?? "/";
-      const env = { [WANTED_BUILD]: BUILD };
+      const env = { ...RIGHTS_ENV, [WANTED_BUILD]: BUILD };
       const options = { args, cwd, env, stdin: "null", stdout: "piped", stderr: "null", detached: true } as const;
       const child = new Deno.Command(command, options).spawn();
       child.unref();

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /**
- * The npm package's command, for Node and Bun. A running daemon is asked directly, so that no second process starts.
- * Everything else is handed to the real program, on the packaged Deno.
+ * The npm package's command, for Node and Bun. On Linux a running daemon is asked directly, so that no second process
+ * starts. Everything else is handed to the real program, on the packaged Deno.
  */
 import process from "node:process";
 import { isatty } from "node:tty";
@@ -35,6 +35,8 @@ function currentFolder(): string {
 
 /** Undefined when nothing was done, and the command line is the real program's to run. */
 async function askDaemon(argv: readonly string[]): Promise<Printout | undefined> {
+  // Only the real program can tell who serves a named pipe, or whose rights a daemon has.
+  if (process.platform !== "linux") return undefined;
   const env = { ...process.env } as Record<string, string>;
   const uid = process.getuid?.() ?? null;
   const address = daemonAddress({ env, uid, desktop: desktopFlag(argv) });

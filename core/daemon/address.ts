@@ -14,7 +14,7 @@ export interface Locale {
   desktop?: string;
 }
 
-/** `__CFBundleIdentifier` names the macOS app whose permissions a daemon inherits. */
+/** `__CFBundleIdentifier` and `AGENT_DESKTOP_RIGHTS`, which the CLI sets, name the rights that a daemon inherits. */
 const SESSION_VARIABLES = [
   "DISPLAY",
   "WAYLAND_DISPLAY",
@@ -22,6 +22,7 @@ const SESSION_VARIABLES = [
   "XDG_RUNTIME_DIR",
   "SESSIONNAME",
   "__CFBundleIdentifier",
+  "AGENT_DESKTOP_RIGHTS",
   "AGENT_DESKTOP_BACKEND",
 ];
 

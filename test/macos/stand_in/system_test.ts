@@ -86,7 +86,7 @@ Deno.test("apps, displays and the shell on the stand-in", async (test) => {
   });
 
   await test.step("each app that calls has a daemon of its own", async () => {
-    const editor = cli.with({ env: { __CFBundleIdentifier: "com.example.editor" } });
+    const editor = cli.with({ env: { STAND_IN_PARENT: "Gallery" } });
     const [ours, theirs] = [await cli.ok("daemon", "status"), await editor.ok("daemon", "status")];
     await editor.ok("daemon", "stop");
     assert.notEqual(ours.pid, theirs.pid);
