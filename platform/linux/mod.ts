@@ -2,6 +2,7 @@ import type { Host, Platform } from "../platform.ts";
 import { createApps } from "./apps/mod.ts";
 import { Registry } from "./atspi/registry.ts";
 import { sessionBus } from "./dbus/mod.ts";
+import { Dialogs } from "./dialogs.ts";
 import { FreedesktopNotifications, LinuxShell, type ShellParts } from "./shell/mod.ts";
 import { LinuxSystem } from "./system.ts";
 import { createWayland } from "./wayland/mod.ts";
@@ -9,8 +10,8 @@ import { LinuxWindows } from "./windows.ts";
 import { createX11 } from "./x11/mod.ts";
 
 export function createPlatform(host: Host): Platform {
-  const windowSystem = Deno.env.get("WAYLAND_DISPLAY") ? createWayland(host) : createX11(host);
   const registry = new Registry();
+  const windowSystem = Deno.env.get("WAYLAND_DISPLAY") ? createWayland(host, new Dialogs(registry)) : createX11(host);
   const windows = new LinuxWindows(windowSystem, registry);
   const parts: ShellParts = {
     shellWindows: (deadline) => windows.shellWindows(deadline),

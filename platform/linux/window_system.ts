@@ -25,6 +25,8 @@ export interface Toplevel {
   /** With the window manager's frame. */
   outer?: Rect;
   focused: boolean;
+  /** Its open menus are not listed as toplevels, so only its app can tell of them. */
+  hidesMenus?: boolean;
   minimized?: boolean;
   maximized?: boolean;
   visible?: boolean;

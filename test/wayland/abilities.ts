@@ -79,6 +79,14 @@ const ABILITIES = {
     await eventually(() => cli.fails("POLICY_DENIED", "clipboard-get"));
   },
 
+  async "a change to an app goes to its dialog"({ session: { cli }, app }) {
+    await cli.ok("click", "button:Open dialog", "--app", app.app);
+    await eventually(() => cli.ok("snapshot", "--surface", "sheet", "--app", app.app));
+    await cli.ok("set-value", "textfield:Answer", "42", "--app", app.app);
+    await cli.ok("click", "button:OK", "--app", app.app);
+    await app.becomes({ answer: "42", dialog_open: false });
+  },
+
   async "XWayland apps"({ session, app }) {
     await using x11 = await startFixture(session, "gtk3", { title: "Old", name: "old", env: { GDK_BACKEND: "x11" } });
     assert.match(await session.output("xdotool", "search", "--pid", x11.pid), /^\d+/);
@@ -140,12 +148,13 @@ export function abilities(
   routes: string[],
   refuses: Partial<Record<keyof typeof ABILITIES, string>>,
 ): void {
+  const chosen = new RegExp(Deno.env.get("CONFORMANCE") ?? "");
   Deno.test(`abilities: ${name}`, async (test) => {
     await using session = await startSession(name, { xwayland: true });
     await test.step("status and doctor", () => reportsRoutes(session, routes));
     // With a header bar, GTK draws a shadow that shifts every coordinate.
     const scene = sceneOf(session, await startFixture(session, "gtk3", { csd: true }));
-    for (const [ability, check] of Object.entries(ABILITIES)) {
+    for (const [ability, check] of Object.entries(ABILITIES).filter(([name]) => chosen.test(name))) {
       const kind = refuses[ability as keyof typeof ABILITIES];
       const refusal = new RegExp(`"ACTION_NOT_SUPPORTED".*"not_delivered".*"suggestion".*"kind":"${kind}"`);
       await test.step(

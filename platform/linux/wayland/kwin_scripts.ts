@@ -22,7 +22,8 @@ export const LIST = `${WINDOWS}
     id: idOf(window),
     kind: window.dock ? "panel" : window.desktopWindow ? "desktop" :
       window.notification || window.criticalNotification ? "notification" :
-      window.popupWindow || window.specialWindow ? "popover" : window.dialog || window.transient ? "dialog" : "window",
+      window.tooltip || window.specialWindow ? "popover" : window.popupWindow ? "menu" :
+      window.dialog || window.transient ? "dialog" : "window",
     title: window.caption,
     classes: [String(window.resourceName), String(window.resourceClass)],
     pid: window.pid > 0 ? window.pid : undefined,

@@ -2,6 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import { contains } from "../../geometry.ts";
 import type { Plan } from "../../plan.ts";
 import type { Host } from "../../platform.ts";
+import type { Dialogs } from "../dialogs.ts";
 import type { Toplevel, WindowSystem } from "../window_system.ts";
 import { waylandDisplay } from "./capture.ts";
 import { waylandClipboard } from "./clipboard.ts";
@@ -11,7 +12,7 @@ import { WaylandInput } from "./input.ts";
 import { Offers } from "./offers.ts";
 import { refusal } from "./refusal.ts";
 
-export function createWayland(host: Host): WindowSystem {
+export function createWayland(host: Host, dialogs: Dialogs): WindowSystem {
   let current: Offers | undefined;
   let connecting: Promise<Offers> | undefined;
   const connect = (deadline: Deadline): Promise<Offers> => {
@@ -24,7 +25,7 @@ export function createWayland(host: Host): WindowSystem {
   };
   const source = async (deadline: Deadline): ReturnType<Offers["windows"]> =>
     (await connect(deadline)).windows(deadline);
-  const toplevels = async (deadline: Deadline): Promise<Toplevel[] | undefined> =>
+  const listed = async (deadline: Deadline): Promise<Toplevel[] | undefined> =>
     (await source(deadline))?.list(deadline);
   const input = new WaylandInput(host, connect);
 
@@ -33,10 +34,14 @@ export function createWayland(host: Host): WindowSystem {
     input,
     display: waylandDisplay(connect),
     clipboard: waylandClipboard(async (deadline) => (await connect(deadline)).selection(deadline)),
-    toplevels,
-    focusedId: async (deadline) => (await toplevels(deadline))?.find(({ focused }) => focused)?.id,
+    async toplevels(deadline): Promise<Toplevel[] | undefined> {
+      const windows = await source(deadline);
+      const toplevels = await windows?.list(deadline);
+      return windows?.hidesDialogs ? dialogs.mark(toplevels!, deadline) : toplevels;
+    },
+    focusedId: async (deadline) => (await listed(deadline))?.find(({ focused }) => focused)?.id,
     idAt: async (point, deadline) =>
-      (await toplevels(deadline))?.find(({ visible, outer }) => visible && outer && contains(outer, point))?.id,
+      (await listed(deadline))?.find(({ visible, outer }) => visible && outer && contains(outer, point))?.id,
 
     async plan({ toplevel }, change, deadline): Promise<Plan> {
       const windows = await source(deadline);

@@ -68,6 +68,7 @@ function swayToplevels(root: SwayNode): Toplevel[] {
       bounds: screenRect(rect.x + inner.x, rect.y + inner.y, inner.width, inner.height),
       outer: screenRect(rect.x, rect.y - titleBar.height, rect.width, rect.height + titleBar.height),
       focused: node.focused,
+      hidesMenus: true,
       minimized: scratchpad,
       maximized: node.fullscreen_mode !== 0,
       visible: node.visible,
@@ -111,6 +112,7 @@ export function swayWindows(socket: string): ToplevelSource {
   };
   return {
     name: "sway-ipc",
+    hidesDialogs: true,
     changes: ["focus", "close", "minimize", "maximize", "restore", "move", "resize"],
     list: async (deadline) => swayToplevels(await tree(deadline)),
     async check(id, { kind }, deadline): Promise<void> {

@@ -6,6 +6,8 @@ import type { Toplevel } from "../window_system.ts";
 export interface ToplevelSource {
   readonly name: string;
   readonly changes: readonly WindowChange["kind"][];
+  /** It lists a dialog as a window like any other. */
+  readonly hidesDialogs?: boolean;
   /** Frontmost first, where that is known. */
   list(deadline: Deadline): Promise<Toplevel[]>;
   /** Throws a refusal when this window, as it is now, cannot take one of `changes`. */
