@@ -44,4 +44,13 @@ Deno.test("panels, the desktop and the tray", async (test) => {
     app.kill();
     await eventually(() => cli.fails("STALE_REF", "get", sync));
   });
+
+  await test.step("a tray icon is clicked", async () => {
+    const player = desktop.spawn(["/usr/bin/python3", "-B", `${import.meta.dirname}/tray_icon.py`]);
+    await eventually(async () =>
+      assert.match((await cli.ok("snapshot", "--surface", "system-tray")).tree.children[0].name, /Player/)
+    );
+    await cli.ok("click", "button:Player");
+    await eventually(() => assert.equal(player.stdout, "activated\n"));
+  });
 });
