@@ -1,5 +1,5 @@
 /** What each toolkit needs at launch in order to expose its tree. */
-import { existsSync, globSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Environment, findProgram } from "../programs.ts";
 
@@ -13,11 +13,12 @@ const ACCESSIBILITY_VARIABLES = {
 };
 
 const GTK2_MODULES = ["gail", "atk-bridge"];
-const GTK2_BRIDGE = "/usr/{lib,lib64,lib/*-linux-gnu*}/gtk-2.0/modules/libatk-bridge.so";
+const GTK2_BRIDGES = ["lib", "lib64", `lib/${Deno.build.arch}-linux-gnu`]
+  .map((folder) => `/usr/${folder}/gtk-2.0/modules/libatk-bridge.so`);
 
 /** Set for every app, as its toolkit is not known beforehand. None of them changes a saved setting. */
 export function accessibilityVariables(env: Environment): Environment {
-  if (globSync(GTK2_BRIDGE).length === 0) return ACCESSIBILITY_VARIABLES;
+  if (!GTK2_BRIDGES.some((path) => existsSync(path))) return ACCESSIBILITY_VARIABLES;
   const modules = new Set([...env.GTK_MODULES?.split(":").filter(Boolean) ?? [], ...GTK2_MODULES]);
   return { ...ACCESSIBILITY_VARIABLES, GTK_MODULES: [...modules].join(":") };
 }
