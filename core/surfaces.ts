@@ -33,7 +33,9 @@ function typeOfNode(node: UiNode): AppSurface | undefined {
   if (role === "alert" || role === "alertdialog") return "alert";
   if (role === "sheet" || role === "dialog") return "sheet";
   if (role === "popover") return "popover";
-  if (role !== "menu" || states.has("menubar")) return undefined;
+  // Where a popup is no window, as on Wayland, an open menu is known only by the item that opened it.
+  const opener = role === "menuitem" && (states.has("selected") || states.has("expanded"));
+  if ((role !== "menu" && !opener) || states.has("menubar")) return undefined;
   return children.some((child) => flatten(child).some((item) => item.role === "menuitem" && isShown(item)))
     ? "menu"
     : undefined;

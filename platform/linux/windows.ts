@@ -12,6 +12,7 @@ import type { Registry } from "./atspi/registry.ts";
 import { type AtspiWindow, Roots } from "./atspi/roots.ts";
 import { AtspiTree } from "./atspi/tree.ts";
 import { Waking } from "./atspi/waking.ts";
+import { isDialog } from "./dialogs.ts";
 import { planCloseByKeys, planFocusCycle } from "./focus_cycle.ts";
 import { guardKeys } from "./key_guard.ts";
 import { readProcess } from "./process.ts";
@@ -58,8 +59,16 @@ export class LinuxWindows implements Windows {
     const ownedWithin = ({ ownerId, pid }: Toplevel): boolean =>
       toplevels.some((owner) => owner.id === ownerId && owner.pid !== pid && belongs(owner.pid));
     const wanted = toplevels.filter((each) => !SHELL_KINDS.has(each.kind) && (belongs(each.pid) || ownedWithin(each)));
-    return (await this.toplevelWindows(wanted, toplevels, apps, deadline))
-      .filter(({ pid, toplevel }) => belongs(pid) || ownedWithin(toplevel!));
+    // A menu holds the keyboard, so only the focused window can have one open.
+    const opener = wanted.find(({ focused, hidesMenus }) => focused && hidesMenus);
+    const [windows, frames] = await Promise.all([
+      this.toplevelWindows(wanted, toplevels, apps, deadline),
+      this.frameWindows(apps.filter(({ pid }) => pid === opener?.pid), [], deadline),
+    ]);
+    return [
+      ...frames.filter(({ kind }) => kind === "menu").map((menu) => ({ ...menu, ownerId: windowId(opener!.id) })),
+      ...windows.filter(({ pid, toplevel }) => belongs(pid) || ownedWithin(toplevel!)),
+    ];
   }
 
   async focusedId(deadline: Deadline): Promise<string | undefined> {
@@ -261,9 +270,9 @@ function stageOf(frame: AppFrame): Toplevel | undefined {
   return { id: frameId(frame).slice("w-".length), kind: "panel", title: "", classes: [], bounds, focused: false };
 }
 
-function frameKind({ role, title, states, object }: AppFrame): WindowKind {
-  if (role === ROLE.DIALOG || role === ROLE.ALERT || role === ROLE.FILE_CHOOSER) return "dialog";
-  if (hasState(states, STATE.MODAL) && title !== "") return "dialog";
+function frameKind(frame: AppFrame): WindowKind {
+  if (isDialog(frame)) return "dialog";
+  const { role, title, object } = frame;
   const bare = role === ROLE.WINDOW && title === "" && !object.app.quirks.rawWidgets;
   return bare || role === ROLE.MENU || role === ROLE.POPUP_MENU || role === ROLE.TOOL_TIP ? "menu" : "window";
 }
