@@ -65,8 +65,16 @@ function renderAction(result: ActionResult): string {
   return [head, renderFields(rest), changes && (changes.text || still)].filter(Boolean).join("\n");
 }
 
+/** Details that are there for programs, and only repeat an error's message and disposition. */
+// deno-fmt-ignore
+const SAID_ALREADY = [
+  "after_action", "actionable", "checks", "last_report", "retryable", "effect", "check", "foreground_effect",
+];
+
 function renderError({ code, message, disposition, suggestion, details }: ErrorBody): string {
-  const { changes, after_action: _, ...rest } = details ?? {};
+  const { changes, ...rest } = Object.fromEntries(
+    Object.entries(details ?? {}).filter(([key]) => !SAID_ALREADY.includes(key)),
+  );
   return [
     `${code}: ${message}`,
     `${disposition.delivery}; retry is ${disposition.retry}`,
