@@ -27,8 +27,8 @@ export class Snapshot {
   readonly imprints: Map<string, Imprint> = new Map();
   /** Numbers whose description another element shared. */
   readonly twins: Set<number> = new Set();
-  /** For each number, that of the nearest ancestor that was given one along with it. */
-  private readonly parents = new Map<number, number>();
+  /** Pairs of a number and that of its nearest numbered ancestor. Packed, as many large snapshots are kept. */
+  private readonly descent: Uint32Array[] = [];
   /** It has been acted on. */
   spent = false;
 
@@ -37,7 +37,8 @@ export class Snapshot {
   /** Gives each node its number, in the order given. */
   add(view: View, nodes: readonly UiNode[]): Map<UiNode, number> {
     const numbers = new Map<UiNode, number>();
-    const twinned = view.window.provider.durableKeys ? undefined : sharedDescriptions(view);
+    const descent: number[] = [];
+    const twinned = view.window.provider.durableKeys ? undefined : sharedDescriptions(view, nodes);
     for (const node of nodes) {
       const entry = this.numbering.hold(view.window, identityOf(view, node), view.nameOf(node));
       if (this.entries.has(entry.number)) this.numbering.release(entry);
@@ -46,8 +47,9 @@ export class Snapshot {
       numbers.set(node, entry.number);
       let above = view.parentOf(node);
       while (above && !numbers.has(above)) above = view.parentOf(above);
-      if (above) this.parents.set(entry.number, numbers.get(above)!);
+      if (above) descent.push(entry.number, numbers.get(above)!);
     }
+    this.descent.push(Uint32Array.from(descent));
     this.onGrowth();
     return numbers;
   }
@@ -62,9 +64,8 @@ export class Snapshot {
   replaceBelow(view: View, nodes: readonly UiNode[]): Map<UiNode, number> {
     const root = this.numbering.numberOf(view, view.root);
     const keys = new Set(view.nodes.slice(1).map(({ handle }) => handle.key));
-    const below = [...this.entries.values()].filter(({ number, handle }) =>
-      keys.has(handle.key) || this.ancestorsOf(number).has(root)
-    );
+    const family = this.familyOf(root);
+    const below = [...this.entries.values()].filter(({ number, handle }) => keys.has(handle.key) || family.has(number));
     const numbers = this.add(view, nodes);
     const kept = new Set([root, ...numbers.values()]);
     for (const { number } of below) if (!kept.has(number)) this.drop(number);
@@ -79,23 +80,25 @@ export class Snapshot {
     for (const number of [...this.entries.keys()]) this.drop(number);
   }
 
-  private ancestorsOf(number: number): Set<number | undefined> {
-    const ancestors = new Set<number | undefined>();
-    // An app that moves its elements about can make a loop of what was seen at different times.
-    for (let up = this.parents.get(number); up && !ancestors.has(up); up = this.parents.get(up)) ancestors.add(up);
-    return ancestors;
+  /** The number and those that were given out below it, each of which came after its ancestor. */
+  private familyOf(root: number | undefined): Set<number | undefined> {
+    const family = new Set([root]);
+    for (const pairs of this.descent) {
+      for (let at = 0; at < pairs.length; at += 2) if (family.has(pairs[at + 1])) family.add(pairs[at]);
+    }
+    return family;
   }
 
   private drop(number: number): void {
     this.numbering.release(this.entries.get(number)!);
     this.entries.delete(number);
-    this.parents.delete(number);
   }
 }
 
-function sharedDescriptions(view: View): Set<string> {
+function sharedDescriptions(view: View, wanted: readonly UiNode[]): Set<string> {
   const [seen, shared] = [new Set<string>(), new Set<string>()];
-  for (const node of view.nodes) {
+  const roles = new Set(wanted.map(({ role }) => role));
+  for (const node of view.nodes.filter(({ role }) => roles.has(role))) {
     const text = description(identityOf(view, node));
     (seen.has(text) ? shared : seen).add(text);
   }

@@ -24,6 +24,7 @@ const ROLES_BY_WORD = new Map<string, Role>([
 ]);
 
 const INTERACTIVE: ReadonlySet<Role> = new Set(INTERACTIVE_ROLES);
+const STATE_ORDER = new Map<string, number>(STATES.map((state, index) => [state, index]));
 const PASSIVE_ACTIONS = ["SetFocus", "RightClick", "ScrollTo"];
 
 export function parseRole(word: string): Role {
@@ -56,7 +57,9 @@ export function isShown({ states }: UiNode): boolean {
 }
 
 export function statesOf({ states }: UiNode): State[] {
-  return STATES.filter((state) => states.has(state));
+  const shown: State[] = [];
+  for (const state of states) if (STATE_ORDER.has(state)) shown.push(state as State);
+  return shown.sort((a, b) => STATE_ORDER.get(a)! - STATE_ORDER.get(b)!);
 }
 
 export function normalize(text: string): string {

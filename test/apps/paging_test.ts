@@ -95,3 +95,19 @@ Deno.test("long lists, tables and texts are read a page at a time", async (t) =>
     });
   }
 });
+
+Deno.test("a terminal is read from its end, and paged from any offset", async () => {
+  await using desktop = await startDesktop();
+  const script = "seq -f 'output %g' 1 5000; sleep 600";
+  desktop.spawn(["xfce4-terminal", "--disable-server", "--title=Shell", "-x", "sh", "-c", script]);
+  const scope = await scopeOf(desktop, /^Shell$/);
+  const read = (...paging) => desktop.cli.ok("read", "textfield:Terminal", ...paging, ...scope, ...UNHURRIED);
+  const whole = await eventually(async () => {
+    const page = await read();
+    assert.match(page.content, /output 4999\noutput 5000\s*$/);
+    return page;
+  });
+  const tail = await read("--limit", 60);
+  assert.deepEqual([tail.content, tail.offset], [whole.content.slice(-60), whole.total - 60]);
+  assert.equal((await read("--offset", whole.offset + 20, "--limit", 30)).content, whole.content.slice(20, 50));
+});

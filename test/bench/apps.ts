@@ -1,5 +1,6 @@
 import { servePage } from "../fixtures/serve.ts";
 import { type Desktop, eventually, type Json, type Program } from "../support/mod.ts";
+import { startOffice } from "../support/trees.ts";
 import type { Client } from "./bench.ts";
 
 export interface BenchApp {
@@ -25,21 +26,6 @@ function browse(desktop: Desktop, browser: "chromium" | "firefox", args: string[
   return desktop.browser(browser, `${url}orders`, args);
 }
 
-const NO_FIRST_RUN_DIALOGS = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop>
-<prop oor:name="FirstRun"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.0</value></prop></item>
-</oor:items>`;
-
-function writer(desktop: Desktop): Program {
-  Deno.mkdirSync(desktop.path("office", "user"), { recursive: true });
-  Deno.writeTextFileSync(desktop.path("office", "user", "registrymodifications.xcu"), NO_FIRST_RUN_DIALOGS);
-  const profile = `-env:UserInstallation=file://${desktop.path("office")}`;
-  return desktop.spawn(["soffice", profile, "--nologo", "--norestore", "--writer"], {
-    env: { SAL_USE_VCLPLUGIN: "gtk3" },
-  });
-}
-
 export const APPS: BenchApp[] = [
   { name: "GTK 3 factory", start: (desktop) => desktop.spawn(["gtk3-widget-factory"]), landmark: "checkbutton" },
   {
@@ -49,7 +35,7 @@ export const APPS: BenchApp[] = [
     neverShowing: true,
   },
   { name: "FeatherPad", start: (desktop) => desktop.spawn(["featherpad", "--standalone"]), landmark: "Save" },
-  { name: "Writer", start: writer, landmark: "Bold" },
+  { name: "Writer", start: (desktop) => startOffice(desktop, "--writer"), landmark: "Bold" },
   {
     name: "Chromium",
     // The peers do not all wake its tree.
