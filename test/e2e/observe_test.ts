@@ -53,7 +53,8 @@ Deno.test("snapshot, find, get and is", async (t) => {
     const { match: label, snapshot_id } = await call("find", "--name", "Idle", "--nth", 0);
     assert.deepEqual([label.ref_id, label.path[0], snapshot_id], [null, "window:Fixture", undefined]);
     assert.ok(label.bounds.width > 0);
-    assert.ok((await call("find", "--role", "dockitem")).roles_present.includes("slider"));
+    const miss = await call("find", "--role", "dockitem");
+    assert.deepEqual([miss.roles_present.includes("slider"), miss.window.title], [true, "Fixture"]);
   });
 
   await t.step("get and is tell what is absent from what is false", async () => {

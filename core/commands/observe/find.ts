@@ -56,6 +56,8 @@ export interface FindData {
   count?: number;
   snapshot_id?: string;
   roles_present?: Role[];
+  /** Where it looked, when it found nothing. */
+  window?: { id: string; title: string };
 }
 
 function parseState(text: string): (node: UiNode) => boolean {
@@ -154,7 +156,8 @@ export const find = defineCommand({
     const nodes = await matching(view, args, cheap);
     view.requireComplete();
     const roles = role && nodes.length === 0 ? [...new Set(view.nodes.map((node) => node.role))].sort() : undefined;
-    if (args.count) return { count: nodes.length, roles_present: roles };
+    const window = nodes.length === 0 ? { id: view.window.id, title: view.window.title } : undefined;
+    if (args.count) return { count: nodes.length, roles_present: roles, window };
 
     const index = args.first ? 0 : args.last ? Math.max(0, nodes.length - 1) : args.nth;
     const limit = (args.limit ?? DEFAULT_LIMIT) || Infinity;
@@ -167,6 +170,6 @@ export const find = defineCommand({
     const result = index === undefined
       ? { matches: found, total_matches: nodes.length, truncated: nodes.length > found.length }
       : { match: found[0] ?? null };
-    return { ...result, snapshot_id: id, roles_present: roles };
+    return { ...result, snapshot_id: id, roles_present: roles, window };
   },
 });

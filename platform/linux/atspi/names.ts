@@ -25,8 +25,9 @@ export function cleanName(name: string, role: Role, quirks: Quirks): string {
   if (!quirks.rawWidgets || role === "statictext") return text;
   const container = role === "group" || role === "scrollarea" || role === "image";
   if ((container ? ANY_CLASS : TOOLKIT_CLASS).test(text)) return "";
-  const half = text.slice(0, text.length >> 1);
-  return text === `${half} ${half}` ? half : text;
+  // The first copy may keep its mnemonic's underscore.
+  const half = text.slice(text.length - ((text.length - 1) >> 1));
+  return [text, text.replace("_", "")].includes(`${half} ${half}`) ? half : text;
 }
 
 /** The text of the label that the app tied to it. */

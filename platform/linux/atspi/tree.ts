@@ -186,7 +186,7 @@ export class AtspiTree implements TreeProvider {
       if (options.extent === "node" || !read.complete) return read;
       if (read.root.children.length === 0) return { ...read, advice: emptyWindow(window) };
       const page = wakes ? emptyPageIn(read.root) : undefined;
-      return page && !await isBlank(page, deadline) ? { ...read, advice: emptyPage(window) } : read;
+      return page && !await isBlank(page, read.root, deadline) ? { ...read, advice: emptyPage(window) } : read;
     } catch (thrown) {
       if (!isDBusError(thrown) || !remembered || window.frame) throw thrown;
       this.roots.forget(window);

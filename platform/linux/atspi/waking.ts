@@ -57,7 +57,8 @@ export class Waking {
       const empty = result.root.children.length === 0 ? result.root : emptyPageIn(result.root);
       if (!empty || !result.complete || this.blankPages.get(frame.app) === empty.handle.key) return result;
 
-      const blank = empty.role === "webarea" && !empty.states.has("busy") && await isBlank(empty, deadline);
+      const blank = empty.role === "webarea" && !empty.states.has("busy") &&
+        await isBlank(empty, result.root, deadline);
       if (blank || patience.expired) {
         this.blankPages.set(frame.app, empty.handle.key);
         return result;
@@ -67,12 +68,12 @@ export class Waking {
   }
 }
 
-/** Asking for its attributes also wakes it. */
-export async function isBlank(page: UiNode, deadline: Deadline): Promise<boolean> {
+/** Asking for its attributes also wakes it. Chromium may give a blank page no address, and says it in the title. */
+export async function isBlank(page: UiNode, window: UiNode, deadline: Deadline): Promise<boolean> {
   const object = elementOf(page).accessible;
   const [attributes] = await Promise.all([
     object.get<Map<string, string>>("Document.GetAttributes", "a{ss}", deadline).catch(refused),
     object.attributes(deadline).catch(refused),
   ]);
-  return attributes?.get("URI") === "about:blank";
+  return attributes?.get("URI") === "about:blank" || window.name.startsWith("about:blank");
 }
