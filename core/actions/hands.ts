@@ -4,25 +4,30 @@ import { DesktopError } from "../../platform/errors.ts";
 import type { Point } from "../../platform/geometry.ts";
 import type { Button, Gesture } from "../../platform/input.ts";
 import type { Plan } from "../../platform/plan.ts";
-import type { TextPage } from "../../platform/tree.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import type { Element } from "../element.ts";
 import { observe } from "../tree/view.ts";
 import { fresh, pointerTarget, takesText } from "./actionability.ts";
+import { keepingCaret } from "./caret.ts";
 import { applyChange } from "./pipeline.ts";
-import { click, keys, type Synthetic } from "./synthetic.ts";
+import { click, type Synthetic } from "./synthetic.ts";
 
 const ITEM_ROLES = ["cell", "row", "treeitem", "option"];
+
+const POLL_MS = 25;
 
 export interface Hands {
   /** Where to aim a pointer. The element is scrolled into view first if need be. */
   point(): Promise<Point>;
   /**
    * These gestures, after whatever gives the element the keyboard: a click of `button`, where nothing else does.
-   * Undefined when that click would activate it.
+   * Undefined when that click would activate it. With `anyCaret`, it does not matter where that leaves a field's caret.
    */
-  withKeyboard(gestures: readonly Gesture[], button?: Button): Promise<Synthetic | undefined>;
+  withKeyboard(
+    gestures: readonly Gesture[],
+    options?: { button?: Button; anyCaret?: boolean },
+  ): Promise<Synthetic | undefined>;
 }
 
 async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
@@ -60,7 +65,7 @@ function onceCurrent(call: Call, { window, node }: Element): Plan {
   return {
     label: "",
     async deliver(deadline) {
-      const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: 50 };
+      const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: POLL_MS };
       if (await until(call, patience, () => isCurrent(deadline))) return;
       throw new DesktopError("ACTION_FAILED", "The cell did not become the current one, so nothing was typed", {
         delivery: "not_delivered",
@@ -70,24 +75,6 @@ function onceCurrent(call: Call, { window, node }: Element): Plan {
   };
 }
 
-/** The selection, or else the caret as an empty one. Chromium shifts the selection that it reports after an emoji. */
-export function selectionOf({ selection, caret }: TextPage): { start: number; end: number } | undefined {
-  if (!selection) return caret === undefined ? undefined : { start: caret, end: caret };
-  const { start, end } = selection;
-  return caret !== undefined && caret > end ? { start: start + caret - end, end: caret } : selection;
-}
-
-/** A click moves a field's caret to the pointer. This puts it back, or at the end if it had no place. */
-async function keepingCaret(call: Call, { window, node }: Element, input: Synthetic): Promise<Synthetic> {
-  const page = await window.provider.readText(window, node, { offset: 0, limit: 0 }, call.deadline);
-  if (page?.total === 0) return input;
-  const range = page && selectionOf(page);
-  const first = range && await window.provider.plan(window, node, { kind: "select-text", ...range }, call.deadline);
-  if (first && !first.takesFocus) return { ...input, first };
-  const toEnd = call.platform.os === "macos" ? keys("down", "meta") : keys("end", "ctrl");
-  return { ...input, gestures: [toEnd, ...input.gestures] };
-}
-
 export function handsFor(call: Call, element: Element): (by: "window" | "real") => Hands {
   const { window, node } = element;
   let aimed: Promise<Point> | undefined;
@@ -95,7 +82,7 @@ export function handsFor(call: Call, element: Element): (by: "window" | "real") 
     aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
   return (by) => ({
     point,
-    async withKeyboard(gestures, button) {
+    async withKeyboard(gestures, { button, anyCaret } = {}) {
       if (node.role === "cell" && node.states.has("editable")) {
         return { lead: click(await point()), first: onceCurrent(call, element), gestures };
       }
@@ -110,7 +97,7 @@ export function handsFor(call: Call, element: Element): (by: "window" | "real") 
       if (focused && !isField) return { gestures };
       if (!button && !isItem && !takesText(node)) return undefined;
       const input = { lead: click(await point(), 1, button), gestures };
-      return isField ? await keepingCaret(call, element, input) : input;
+      return isField && !anyCaret ? await keepingCaret(call, element, input) : input;
     },
   });
 }

@@ -56,7 +56,11 @@ export const menu = defineChange({
     const window = attend(call, place.window);
     view.requireComplete();
     const path = args.path?.split(">") ?? [];
-    const { node, rest } = follow(view.root, path);
+    const { node, rest: unseen } = follow(view.root, path);
+    // GTK 4 does not say that an entry of its menu bar has a menu, and gives it no action.
+    const isBare = path.length === 1 && entriesOf(node).length === 0 &&
+      !await window.provider.plan(window, node, { kind: "click" }, call.deadline);
+    const rest = unseen ?? (isBare ? [] : undefined);
     if (!rest && (node === view.root || entriesOf(node).length > 0)) {
       return { text: await listMenus(view, entriesOf(node)) };
     }

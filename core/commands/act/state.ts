@@ -150,7 +150,8 @@ async function byInput(call: Call, element: Element, wanted: string, hands: Hand
   if (from < 0 || to < 0) return await throughPopup(call, element, hands, [wanted]);
   const steps = Array<Gesture>(Math.abs(to - from)).fill(keys(to > from ? "down" : "up"));
   // A left click would open the popup, and a middle click pastes into a box that takes text.
-  return await hands.withKeyboard(steps, box.nodes.some(({ states }) => states.has("editable")) ? "left" : "middle");
+  const button = box.nodes.some(({ states }) => states.has("editable")) ? "left" : "middle";
+  return await hands.withKeyboard(steps, { button, anyCaret: true });
 }
 
 export const select = defineChange({

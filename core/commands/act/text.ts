@@ -6,7 +6,7 @@ import type { UiNode } from "../../../platform/node.ts";
 import type { TextPage } from "../../../platform/tree.ts";
 import { act, actOn, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { takesText } from "../../actions/actionability.ts";
-import { selectionOf } from "../../actions/hands.ts";
+import { LastSelection, selectionOf } from "../../actions/caret.ts";
 import type { Verdict } from "../../actions/result.ts";
 import { keys } from "../../actions/synthetic.ts";
 import { boundedText, flag, MAX_TEXT_BYTES, milliseconds } from "../../args.ts";
@@ -26,6 +26,7 @@ const VERIFIED: Verdict = {
   details: { verification_scope: "element_value", application_commit: "not_verified" },
 };
 const SECURE: Verdict = { outcome: "unverified", reason: "secure_field" };
+const MISMATCH: Verdict = { outcome: "unverified", reason: "postcondition_mismatch" };
 const NO_EVIDENCE: Verdict = { outcome: "unverified", reason: "insufficient_evidence" };
 
 function lengthOf(text: string): number {
@@ -69,6 +70,7 @@ async function typing(call: Call, element: Element, text: string, intervalMs: nu
   refuseLineBreak(node, text);
   const secret = markIfSecret(call, element);
   const before = secret || node.states.has("terminal") ? undefined : await textOf(element, node, 0, 0, call.deadline);
+  if (before) await element.view.fillValues([node]);
   const length = lengthOf(text);
   return {
     effect: { kind: "text", text },
@@ -91,13 +93,15 @@ async function typing(call: Call, element: Element, text: string, intervalMs: nu
         const page = await textOf(element, after.node, start, length, deadline);
         if (page && canonical(page.text) === canonical(text)) return VERIFIED;
       }
+      // It may have replaced a selection that Firefox did not report.
+      if (after.node.value !== node.value && after.node.value?.includes(text)) return MISMATCH;
       // Rich editors keep their text in children, and count each child as one character.
       if (
         !after.node.value || node.role !== "textfield" || node.states.has("multiline") && now.total !== before.total
       ) {
         return now.total === before.total && node.role === "textfield" && !node.states.has("multiline")
           ? { outcome: "contradicted", message: "The field did not take the text" }
-          : { outcome: "unverified", reason: "postcondition_mismatch" };
+          : MISMATCH;
       }
       return { outcome: "contradicted", message: "The field does not hold the text that was typed" };
     },
@@ -163,7 +167,9 @@ function replacing(call: Call, element: Element, value: string): Recipe {
     async input({ withKeyboard }) {
       if (!takesText(node)) return undefined;
       if (node.role === "cell") return await withKeyboard([content, ...value ? [keys("return")] : []]);
-      return await withKeyboard([keys("a", call.platform.os === "macos" ? "meta" : "ctrl"), content]);
+      return await withKeyboard([keys("a", call.platform.os === "macos" ? "meta" : "ctrl"), content], {
+        anyCaret: true,
+      });
     },
     async isMet(now) {
       // What a cell shows may be the result of a formula.
@@ -179,7 +185,7 @@ function replacing(call: Call, element: Element, value: string): Recipe {
       if (same(text) || same(after.node.value ?? "\0")) return VERIFIED;
       // A cell shows a formula's result, or a number in its own format.
       if (node.role === "cell" && text !== (node.value ?? "")) {
-        return { outcome: "unverified", reason: "postcondition_mismatch" };
+        return MISMATCH;
       }
       return { outcome: "contradicted", message: `The ${node.role} does not hold the value that was set` };
     },
@@ -243,11 +249,13 @@ export const selectText = defineChange({
         if (now?.start === start && now.end === end) {
           return { outcome: "verified", details: { verification_scope: "element_state" } };
         }
-        // Firefox goes on reporting the old place until its window has the focus.
-        if (!now || (!element.window.focused && was?.start === now.start && was.end === now.end)) return NO_EVIDENCE;
+        // Firefox goes on reporting the old place until its window has the focus, and Chromium can lose the start.
+        const stale = !element.window.focused && was?.start === now?.start && was?.end === now?.end;
+        if (!now || stale || (now.start === end && now.end === end)) return NO_EVIDENCE;
         return { outcome: "contradicted", message: "The selection is not the one asked for" };
       },
     }, args.if_unchanged);
+    call.engine.service(LastSelection).made = { key: node.handle.key, range: { start, end } };
     return { ...result, start, end };
   },
 });
