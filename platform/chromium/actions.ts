@@ -7,11 +7,11 @@ import { findOption, noSuchOption } from "../shared/options.ts";
 import type { Intent } from "../tree.ts";
 import type { WindowInfo } from "../windows.ts";
 import { type Click, plainClick, planClick } from "./click.ts";
+import { notDelivered, untilDialog } from "./failures.ts";
 import type { Control } from "./injected/types.ts";
 import { NOTCH_PIXELS } from "./input.ts";
 import { keyEvents, sendKeys, textEvents } from "./keys.ts";
-import { notDelivered, untilDialog } from "./pointer.ts";
-import { elementOf } from "./reading.ts";
+import { elementOf } from "./tab.ts";
 import type { Owner } from "./world.ts";
 
 const CLICK_COUNTS = { click: 1, "double-click": 2, "triple-click": 3 } as const;

@@ -1,23 +1,30 @@
 import { join } from "node:path";
-import { ATTACHED_PROFILE } from "../browser.ts";
-import type { Attachment, Browser, Endpoint, OpenRequest, PlanFor, PreparedEndpoint, Tab, Visit } from "../browser.ts";
+import {
+  ATTACHED_PROFILE,
+  type Attachment,
+  type Browser,
+  type Endpoint,
+  type OpenRequest,
+  type PlanFor,
+  type PreparedEndpoint,
+  type Tab,
+  type Visit,
+} from "../browser.ts";
 import { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring, invalidArgs } from "../errors.ts";
 import type { UiNode } from "../node.ts";
 import type { Plan } from "../plan.ts";
 import type { Host, Platform } from "../platform.ts";
 import type { WindowChange, WindowInfo } from "../windows.ts";
-import { unlessRefused } from "./connection.ts";
 import * as endpoints from "./endpoints.ts";
+import { notDelivered, unlessRefused } from "./failures.ts";
 import { Fleet } from "./fleet.ts";
 import { everydayDataFolders } from "./installs.ts";
 import type { Instance } from "./instance.ts";
 import { navigate } from "./navigation.ts";
-import { notDelivered } from "./pointer.ts";
 import { findProfile, LACKS_SANDBOX, type Profile, startBrowser, type Started } from "./profiles.ts";
-import { elementOf } from "./reading.ts";
 import { readRecord, writeRecord } from "./store.ts";
-import { isTabWindow, type TabWindow } from "./tab.ts";
+import { elementOf, isTabWindow, type TabWindow } from "./tab.ts";
 import { planUpload } from "./upload.ts";
 import { planTabChange, tabId } from "./windows.ts";
 

@@ -3,10 +3,11 @@ import { DesktopError } from "../errors.ts";
 import type { Button } from "../input.ts";
 import type { Plan } from "../plan.ts";
 import type { WindowInfo } from "../windows.ts";
+import { notDelivered, untilDialog } from "./failures.ts";
 import type { Aim } from "./injected/types.ts";
 import { keyEvents, sendKeys } from "./keys.ts";
 import { openLink } from "./navigation.ts";
-import { clickAt, notDelivered, type Spot, untilDialog } from "./pointer.ts";
+import { clickAt, type Spot } from "./pointer.ts";
 import { pressTakesFocus, type TabWindow } from "./tab.ts";
 import type { Owner, World } from "./world.ts";
 

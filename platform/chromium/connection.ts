@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import type { Deadline } from "../deadline.ts";
 import { directClient } from "../direct_client.ts";
-import { DesktopError } from "../errors.ts";
+import { ProtocolError } from "./failures.ts";
 
 export interface ProtocolEvent {
   method: string;
@@ -13,13 +13,6 @@ interface Message extends Partial<ProtocolEvent> {
   id?: number;
   result?: unknown;
   error?: { message: string };
-}
-
-/** The browser refused a call, or the session that it was sent to has ended. */
-export class ProtocolError extends DesktopError {
-  constructor(method: string, readonly reason: string) {
-    super("ACTION_FAILED", `The browser could not do ${method}: ${reason}`, { platformDetail: reason });
-  }
 }
 
 /** One DevTools protocol connection, with every target's session multiplexed on it. */
@@ -107,10 +100,4 @@ export class Connection {
     for (const { settle } of this.#pending.values()) settle({ error: { message: "it has closed" } });
     this.#ended.resolve();
   }
-}
-
-/** For `.catch()`: gives undefined when the browser refused the call, and throws anything else on. */
-export function unlessRefused(thrown: unknown): undefined {
-  if (!(thrown instanceof ProtocolError)) throw thrown;
-  return undefined;
 }

@@ -60,7 +60,10 @@ export class Fleet {
   }
 
   /** The tab that one of the OS's windows has in front, or else that window itself. */
-  listedId(nativeId: string | undefined): string | undefined {
+  async listedId(nativeId: string | undefined, deadline: Deadline): Promise<string | undefined> {
+    const earlier = this.#faces.get(nativeId ?? "");
+    // Another tab may have come to the front since the last listing.
+    if (earlier) await this.windows({ pids: [earlier.pid] }, deadline);
     const face = this.#faces.get(nativeId ?? "");
     return face?.inFront ? face.id : nativeId;
   }

@@ -1,10 +1,10 @@
 import type { Deadline } from "../deadline.ts";
 import { type Frame, fromScreen, type Point } from "../geometry.ts";
 import type { Gesture, WindowInput } from "../input.ts";
-import { unlessRefused } from "./connection.ts";
+import { unlessRefused, untilDialog } from "./failures.ts";
 import { keyEvents, modifierBits, sendKeys, textEvents } from "./keys.ts";
 import type { Page } from "./page.ts";
-import { BUTTON_BITS, clickAt, mouse, type Spot, untilDialog } from "./pointer.ts";
+import { BUTTON_BITS, clickAt, mouse, type Spot } from "./pointer.ts";
 import { pageOf, pressTakesFocus, viewportFrame } from "./tab.ts";
 
 /** How far one notch of the wheel scrolls. */

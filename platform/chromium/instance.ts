@@ -1,7 +1,8 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
-import { type Connection, ProtocolError, unlessRefused } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { COVER_URL } from "./cover.ts";
+import { ProtocolError, unlessRefused } from "./failures.ts";
 import { Page } from "./page.ts";
 
 export interface Target {

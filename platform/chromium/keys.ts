@@ -1,8 +1,7 @@
 import type { Deadline } from "../deadline.ts";
 import type { Combo, Modifier } from "../input.ts";
+import { untilDialog, whenGone } from "./failures.ts";
 import type { Page } from "./page.ts";
-import { untilDialog } from "./pointer.ts";
-import { whenGone } from "./reading.ts";
 
 /** The parameters of `Input.dispatchKeyEvent`. */
 export interface KeyEvent {

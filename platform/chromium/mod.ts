@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "../browser.ts";
+import type { Deadline } from "../deadline.ts";
 import type { Host, Platform } from "../platform.ts";
 import type { ChromiumBrowser } from "./browser.ts";
 import type { Fleet } from "./fleet.ts";
@@ -29,8 +30,8 @@ export function withDevTools(native: Platform, host: Host): { platform: Platform
     const fleet = (loaded ?? (recorded().length > 0 ? await load() : undefined))?.fleet;
     return fleet?.instances.size ? fleet : undefined;
   };
-  const listedId = (id: string | undefined): string | undefined =>
-    loaded?.fleet.instances.size ? loaded.fleet.listedId(id) : id;
+  const listedId = async (id: string | undefined, deadline: Deadline): Promise<string | undefined> =>
+    loaded?.fleet.instances.size ? await loaded.fleet.listedId(id, deadline) : id;
 
   const platform = overriding(native, {
     apps: overriding(native.apps, {
@@ -42,8 +43,8 @@ export function withDevTools(native: Platform, host: Host): { platform: Platform
       list: async (query, deadline) =>
         await (await connected() ?? (query.id ? loaded?.fleet : undefined))?.windows(query, deadline) ??
           native.windows.list(query, deadline),
-      focusedId: async (deadline) => listedId(await native.windows.focusedId(deadline)),
-      idAt: async (point, deadline) => listedId(await native.windows.idAt(point, deadline)),
+      focusedId: async (deadline) => listedId(await native.windows.focusedId(deadline), deadline),
+      idAt: async (point, deadline) => listedId(await native.windows.idAt(point, deadline), deadline),
       plan: (window, change, deadline) =>
         isTabWindow(window)
           ? loaded!.planTabChange(window, change, deadline)

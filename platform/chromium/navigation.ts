@@ -1,11 +1,10 @@
 import type { Visit } from "../browser.ts";
 import { Deadline } from "../deadline.ts";
 import { DesktopError, ignoring } from "../errors.ts";
-import { unlessRefused } from "./connection.ts";
+import { isDialogOpen, unlessRefused, whenGone } from "./failures.ts";
 import type { Guarded } from "./injected/types.ts";
 import type { Instance } from "./instance.ts";
-import { isDialogOpen, type Page } from "./page.ts";
-import { whenGone } from "./reading.ts";
+import type { Page } from "./page.ts";
 
 /** A hung page never answers, and navigating is the way out of it. */
 const SETUP_PATIENCE_MS = 5000;

@@ -1,6 +1,7 @@
 import type { Deadline } from "../deadline.ts";
-import { DesktopError, hasCode } from "../errors.ts";
-import { type Connection, type ProtocolEvent, unlessRefused } from "./connection.ts";
+import { DesktopError } from "../errors.ts";
+import type { Connection, ProtocolEvent } from "./connection.ts";
+import { dialogOpen, unlessRefused } from "./failures.ts";
 import { type Owner, World } from "./world.ts";
 
 /** An `alert`, `confirm`, `prompt` or `beforeunload` question. The page's scripts stand still until it is answered. */
@@ -15,17 +16,6 @@ const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: false, flatten: 
 
 /** How long after its last use a tab is kept drawing. */
 const DRAWING_MS = 30_000;
-
-function dialogOpen({ type }: ScriptDialog): DesktopError {
-  return new DesktopError("ACTION_FAILED", `The page is stopped at a dialog (${type}), which must be answered first`, {
-    suggestion: "agent-desktop read",
-    details: { kind: "script_dialog_open" },
-  });
-}
-
-export function isDialogOpen(thrown: unknown): boolean {
-  return hasCode(thrown, "ACTION_FAILED") && thrown.options.details?.kind === "script_dialog_open";
-}
 
 /** A tab that we have attached to, with its frames. */
 export class Page {

@@ -1,8 +1,7 @@
 import type { Deadline } from "../deadline.ts";
-import { DesktopError } from "../errors.ts";
 import type { Button } from "../input.ts";
-import { isDialogOpen, type Page } from "./page.ts";
-import { whenGone } from "./reading.ts";
+import { untilDialog, whenGone } from "./failures.ts";
+import type { Page } from "./page.ts";
 
 /** A point in the viewport of the frame that a session is rooted at. */
 export interface Spot {
@@ -12,13 +11,6 @@ export interface Spot {
 }
 
 export const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
-
-/** Input whose handler opens a dialog was taken, though the page acknowledges it only once the dialog is answered. */
-export async function untilDialog(input: Promise<unknown>): Promise<void> {
-  await input.catch((thrown) => {
-    if (!isDialogOpen(thrown)) throw thrown;
-  });
-}
 
 export function mouse(page: Page, { sessionId, x, y }: Spot, event: object, deadline: Deadline): Promise<unknown> {
   return page.send("Input.dispatchMouseEvent", { x, y, ...event }, deadline, sessionId);
@@ -38,8 +30,4 @@ export async function clickAt(
   }
   // A click that closes its own tab or frame is never acknowledged.
   await untilDialog(Promise.all(events.map((event) => mouse(page, spot, event, deadline))).catch(whenGone(undefined)));
-}
-
-export function notDelivered(thrown: unknown): never {
-  throw DesktopError.from(thrown).with({ delivery: "not_delivered" });
 }

@@ -1,9 +1,9 @@
 import type { Deadline } from "../deadline.ts";
-import { elementGone, hasCode } from "../errors.ts";
+import { hasCode } from "../errors.ts";
 import { type Frame, type Rect, toScreen } from "../geometry.ts";
 import type { UiNode } from "../node.ts";
 import type { ReadOptions, TreeProvider } from "../tree.ts";
-import { ProtocolError } from "./connection.ts";
+import { whenGone } from "./failures.ts";
 import type { Box, PageNode } from "./injected/types.ts";
 import type { PageHandle } from "./tab.ts";
 import type { World } from "./world.ts";
@@ -110,18 +110,4 @@ export class Reading {
 function placeWithin({ x, y, clip }: FramePlace, [left, top]: Box): FramePlace {
   const place = { x: x + left, y: y + top };
   return clip ? { ...place, clip: [clip[0] - left, clip[1] - top, clip[2], clip[3]] } : place;
-}
-
-/** For `.catch()`: the value to go on with when the document or element has gone meanwhile. */
-export function whenGone<Value>(value: Value): (thrown: unknown) => Value {
-  return (thrown) => {
-    if (thrown instanceof ProtocolError || hasCode(thrown, "STALE_REF")) return value;
-    throw thrown;
-  };
-}
-
-export function elementOf({ handle }: Pick<UiNode, "handle">): NonNullable<PageHandle["element"]> {
-  const { element } = handle as PageHandle;
-  if (!element) throw elementGone("it is not part of a page");
-  return element;
 }

@@ -1,6 +1,7 @@
 import type { Deadline } from "../deadline.ts";
+import { elementGone } from "../errors.ts";
 import { type Frame, screenPoint } from "../geometry.ts";
-import type { Handle } from "../node.ts";
+import type { Handle, UiNode } from "../node.ts";
 import type { WindowInfo } from "../windows.ts";
 import type { Instance } from "./instance.ts";
 import type { Page } from "./page.ts";
@@ -24,6 +25,12 @@ export interface PageHandle extends Handle {
 
 export function isTabWindow(window: WindowInfo): window is TabWindow {
   return "targetId" in window;
+}
+
+export function elementOf({ handle }: Pick<UiNode, "handle">): NonNullable<PageHandle["element"]> {
+  const { element } = handle as PageHandle;
+  if (!element) throw elementGone("it is not part of a page");
+  return element;
 }
 
 /** Whether a mouse press in it would take the focus from the person: see `cover.ts`. */

@@ -5,9 +5,10 @@ import type { Habits, ReadOptions, TreeProvider, TreeRead } from "../tree.ts";
 import type { WindowInfo } from "../windows.ts";
 import { planIntent } from "./actions.ts";
 import { dialogTree, planForDialog } from "./dialog.ts";
+import { isDialogOpen, whenGone } from "./failures.ts";
 import { pageInput } from "./input.ts";
-import { isDialogOpen, type Page } from "./page.ts";
-import { Reading, whenGone } from "./reading.ts";
+import type { Page } from "./page.ts";
+import { Reading } from "./reading.ts";
 import { type PageHandle, pageOf, type TabWindow, viewportFrame } from "./tab.ts";
 
 const HABITS: Habits = {

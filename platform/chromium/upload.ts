@@ -3,8 +3,7 @@ import { DesktopError, invalidArgs } from "../errors.ts";
 import type { Plan } from "../plan.ts";
 import type { WindowInfo } from "../windows.ts";
 import { plainClick, planClick } from "./click.ts";
-import { unlessRefused } from "./connection.ts";
-import { untilDialog } from "./pointer.ts";
+import { unlessRefused, untilDialog } from "./failures.ts";
 import type { Owner } from "./world.ts";
 
 /** How long after the click a page's script may take to ask for the chooser. */

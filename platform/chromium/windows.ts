@@ -5,10 +5,9 @@ import { screenRect } from "../geometry.ts";
 import type { Plan } from "../plan.ts";
 import type { Platform } from "../platform.ts";
 import type { WindowChange, WindowInfo } from "../windows.ts";
-import { unlessRefused } from "./connection.ts";
 import { COVER_URL } from "./cover.ts";
+import { unlessRefused, untilDialog } from "./failures.ts";
 import type { Instance, Placement, Target } from "./instance.ts";
-import { untilDialog } from "./pointer.ts";
 import { pageOf, type TabWindow } from "./tab.ts";
 import { pageTree } from "./tree.ts";
 

@@ -1,6 +1,6 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError, elementGone } from "../errors.ts";
-import { ProtocolError } from "./connection.ts";
+import { ProtocolError } from "./failures.ts";
 import { type Agent, AGENT_SOURCE } from "./injected/source.ts";
 import type { Guarded } from "./injected/types.ts";
 import type { Page } from "./page.ts";

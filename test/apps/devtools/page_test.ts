@@ -25,6 +25,7 @@ const widgets = (otherSite) =>
   <input type="file" aria-label="Document" onchange="files[0].text().then(say)">
   <input type="file" id="hidden" hidden multiple onchange="say([...files].map((file) => file.name).join())">
   <button onclick="document.querySelector('#hidden').click()">Add photos</button>
+  <input type="date" aria-label="Day" onchange="say(value)">
   <input type="password" id="pin" aria-label="PIN"><button onclick="pin.type = 'text'">Reveal</button>
   <div style="cursor: pointer" onclick="say('div ' + event.isTrusted)">Plain div</div>
   <div style="position: relative"><button onclick="say('under')">Under</button>
@@ -142,6 +143,7 @@ Deno.test("pages are read and operated from behind the person's window", async (
     assert.deepEqual([details.occluder.name, disposition.delivery], ["Banner", "not_delivered"]);
     await does({ said: "dropped card" }, "drag", "--from", "image:Card", "--to", "image:Bin");
     await does({ said: "Lima" }, "select", "combobox:Town", "Lima");
+    await does({ said: "2020-01-02" }, "set-value", "datefield:Day", "2020-01-02");
   });
 
   await step("JavaScript dialogs", async () => {
@@ -189,6 +191,11 @@ Deno.test("pages are read and operated from behind the person's window", async (
     assert.ok((await cli.ok("screenshot", "tab.png", "--window-id", tab.id)).width > 500);
     await cli.ok("close-window", "--window-id", tab.id);
     await cli.fails("WINDOW_NOT_FOUND", "read", "--window-id", tab.id);
+  });
+
+  await t.step("focus-window brings a tab out from behind", async () => {
+    await cli.ok("focus-window", "--title", "Widgets", "--headed");
+    assert.match(await desktop.xdotool("getactivewindow", "getwindowname"), /^Widgets/);
   });
 });
 
