@@ -67,10 +67,12 @@ Deno.test("a big page that was covered before anyone read it", async (t) => {
   });
 
   await t.step("has its text paged", async () => {
-    const { text } = await cli.ok("read", "webarea:Orders", "--offset", 0, "--limit", 40, ...scope, ...UNHURRIED);
+    const view = await cli.ok("read", ...scope, ...UNHURRIED);
+    const page = `@${view.snapshot_id}:e${/\[(\d+)\] webarea/.exec(view.text)[1]}`;
+    const { text } = await cli.ok("read", page, "--offset", 0, "--limit", 40, ...scope, ...UNHURRIED);
     assert.match(text, /Row 0 é😀 Ship 0/);
     assert.doesNotMatch(text, /Row 9/);
-    const last = await cli.ok("read", "webarea:Orders", "--offset", 60_000, "--limit", 20_000, ...scope, ...UNHURRIED);
+    const last = await cli.ok("read", page, "--offset", 60_000, "--limit", 20_000, ...scope, ...UNHURRIED);
     assert.ok(last.content.endsWith("Row 2998 é😀 Ship 2998\nRow 2999 é😀 Ship 2999"), last.content.slice(-80));
     assert.equal(last.total, 60_000 + [...last.content].length);
   });
