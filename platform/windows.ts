@@ -58,7 +58,7 @@ export interface Windows {
   /** Calls `listener` when a window may have opened, closed, been renamed or gained the focus. */
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
   /**
-   * Until disposed of, a key that would land in a newly opened window waits for `giveBack`, and then goes to whichever
+   * Until disposed of, a key that would land in any window but the one now focused waits for `giveBack`, and then goes to whichever
    * window has the focus. Undefined where the window system has no way to do that.
    */
   guardKeys?(giveBack: () => Promise<unknown>, deadline: Deadline): Promise<Disposable | undefined>;

@@ -1,12 +1,14 @@
 /** Leaving the person their focus, their keystrokes and their view while an app's windows appear. */
 import { Deadline } from "../../../platform/deadline.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
-import { FocusKeeper } from "../../actions/focus.ts";
+import { FocusKeeper, FocusMoves, KeyGuard } from "../../actions/focus.ts";
 import type { Call } from "../../call.ts";
 import { isListed } from "../../scope.ts";
 
-/** An app often follows its first window with a tip or a welcome. */
-const FOLLOWERS_MS = 3000;
+/** An app often follows its first window with a tip or a welcome, or raises it again once its file has loaded. */
+const FOLLOWERS_MS = 10_000;
+/** Later than this, it may be the person who has turned to the app, so each window loses the focus only once. */
+const CERTAIN_MS = 2000;
 const RAISE_LIMIT_MS = 1000;
 
 /** Watches from its start until a few seconds after it is disposed of. */
@@ -17,6 +19,8 @@ export class Arrival implements Disposable {
   /** Windows that are not to be put behind the person's (again): an app that insists would be fought for ever. */
   private readonly placed = new Set<string>();
   private running: Promise<void> = Promise.resolve();
+  private certain?: Deadline;
+  private readonly doubted = new Set<string>();
   private queued?: Promise<void>;
 
   private constructor(
@@ -34,7 +38,7 @@ export class Arrival implements Disposable {
     const putBack = (): Promise<void> => arrival.putBack();
     for (const window of await windows.list({}, deadline)) arrival.placed.add(window.id);
     arrival.watches.push(await windows.watch(putBack, deadline).catch(() => undefined));
-    arrival.watches.push(await windows.guardKeys?.(putBack, deadline).catch(() => undefined));
+    arrival.watches.push(await call.engine.service(KeyGuard).hold(call, putBack));
     return arrival;
   }
 
@@ -42,9 +46,15 @@ export class Arrival implements Disposable {
   putBack(): Promise<void> {
     return this.queued ??= this.running = this.running.then(async () => {
       this.queued = undefined;
-      if (await this.keeper.restore(this.isArriving)) this.focusRestored = true;
+      if (await this.keeper.restore((window) => this.isThief(window))) this.focusRestored = true;
       await this.uncover(Deadline.after(RAISE_LIMIT_MS)).catch(() => {});
     });
+  }
+
+  private isThief(window: WindowInfo): boolean {
+    if (!this.isArriving(window) || this.doubted.has(window.id)) return false;
+    if (this.certain?.expired) this.doubted.add(window.id);
+    return true;
   }
 
   /** An app that is denied the focus may still raise itself over the window that has it. */
@@ -56,12 +66,13 @@ export class Arrival implements Disposable {
     const covers = all.slice(0, all.indexOf(persons)).filter((each) =>
       !this.placed.has(each.id) && this.isArriving(each)
     );
-    if (covers.length === 0) return;
+    if (covers.length === 0 || this.call.engine.service(FocusMoves).loans > 0) return;
     for (const { id } of covers) this.placed.add(id);
     await (await windows.plan(persons, { kind: "focus" }, deadline)).deliver(deadline);
   }
 
   [Symbol.dispose](): void {
+    this.certain = Deadline.after(CERTAIN_MS);
     Deadline.after(FOLLOWERS_MS).onExpiry(() => this.watches.forEach((watch) => watch?.[Symbol.dispose]()));
   }
 }
