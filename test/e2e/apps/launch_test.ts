@@ -61,13 +61,21 @@ Deno.test("launching, opening and closing apps beside a person", async (t) => {
   }
   const first = launched["GTK 3"];
 
+  await t.step("keys that an agent sends with the real keyboard just after a launch reach the new app", async () => {
+    const started = await cli.ok("launch", "sketcher", "--new-window", ...PATIENT);
+    await person.undisturbed(() => cli.ok("press", "f5", "--borrow-focus", ...UNHURRIED), { borrowed: true });
+    await stateOf(desktop, started).becomes({ keys: ["f5"] });
+    await cli.ok("close-window", "--window-id", started.window.id);
+    await eventually(() => assert.ok(!isRunning(started.pid)));
+  });
+
   await t.step("launch attaches to a running copy, and says so", async () => {
     const copies = () => [...Deno.readDirSync(desktop.dir)].filter(({ name }) => name.endsWith(".args")).length;
     const again = await cli.ok("launch", "jotter");
     assert.deepEqual([again.attached, again.window.id], [true, first.window.id]);
     assert.equal(again.disposition.delivery, "not_delivered");
     assert.match((await cli.raw("launch", "jotter", "--output", "text")).stdout, /already open/);
-    assert.equal(copies(), 3);
+    assert.equal(copies(), 4);
   });
 
   await t.step("--new-window and --no-attach start another, and close-app will not guess between copies", async () => {
