@@ -18,6 +18,8 @@ const MESSAGE_TIMEOUT_MS = 2000;
 const MIN_TIMEOUT_MS = 20;
 /** An action whose handler runs a modal dialog or a menu is not answered until that closes. */
 const ACTION_TIMEOUT_MS = 400;
+/** A shorter silence says nothing about an app. */
+const SILENT_MS = 300;
 /** An app that is still starting refuses messages at once. */
 const RETRY_PAUSE_MS = 50;
 
@@ -52,7 +54,7 @@ export function unresponsive(pid: number): DesktopError {
 export class Session extends Owner {
   /** A change may have reached an app. */
   changed = false;
-  #answeredAt: number | undefined;
+  #silentSince = performance.now();
 
   constructor(private readonly messenger: Messenger, readonly deadline: Deadline) {
     super();
@@ -211,13 +213,13 @@ export class Session extends Owner {
     });
     if (status === AX.kAXErrorAPIDisabled) throw denied("accessibility");
     if (status === AX.kAXErrorInvalidUIElement) throw elementGone("destroyed", "kAXErrorInvalidUIElement");
-    if (status !== AX.kAXErrorCannotComplete) this.#answeredAt = performance.now();
+    if (status !== AX.kAXErrorCannotComplete) this.#silentSince = performance.now();
     return status;
   }
 
-  /** An app that was still answering is slow, not frozen. */
+  /** An app that was still answering, or had hardly been asked, is not frozen. */
   #outOfTime(pid: number): DesktopError {
-    const silent = this.#answeredAt === undefined || performance.now() - this.#answeredAt > ACTION_TIMEOUT_MS;
+    const silent = performance.now() - this.#silentSince > SILENT_MS;
     return silent && !this.deadline.signal?.aborted ? unresponsive(pid) : this.deadline.error("asking the app");
   }
 }
