@@ -31,6 +31,14 @@ function whyUnanswered(hwnd: Hwnd): DesktopError {
   return isAboveUs(pidOf(hwnd)) ? elevatedError(processInfo(pidOf(hwnd)).name) : unresponsive(hwnd);
 }
 
+/** A silence shorter than a ping says nothing about a live app: the call only ran out of time. */
+async function afterSilence(hwnd: Hwnd, askedAt: number, deadline: Deadline): Promise<DesktopError> {
+  const hardlyAsked = performance.now() - askedAt < PING_MS && deadline.remainingMs < PING_MS;
+  if (!hardlyAsked || !user32().IsWindow(hwnd) || user32().IsHungAppWindow(hwnd)) return whyUnanswered(hwnd);
+  await deadline.sleep(PING_MS);
+  return deadline.error("waiting for the app");
+}
+
 /** Buffers that a message in flight points at. */
 const inFlight = new Set<Parameter[]>();
 
@@ -67,8 +75,9 @@ export async function send(
   deadline: Deadline,
 ): Promise<number> {
   deadline.throwIfExpired("waiting for the app");
+  const askedAt = performance.now();
   const result = await trySend(hwnd, message, [wParam, lParam], deadline.remainingMs);
-  if (result === undefined) throw whyUnanswered(hwnd);
+  if (result === undefined) throw await afterSilence(hwnd, askedAt, deadline);
   return result;
 }
 
@@ -97,10 +106,13 @@ function ping(hwnd: Hwnd): Promise<boolean> {
 /** Waits for a busy app. Throws for one that is hung, gone, or still busy at the deadline. */
 export async function requireAnswer(hwnd: Hwnd, deadline: Deadline): Promise<void> {
   deadline.throwIfExpired("waiting for the app");
+  const askedAt = performance.now();
   const patience = deadline.within(Math.max(deadline.remainingMs - VERDICT_MS, deadline.remainingMs / 2));
   while (!await patience.race(ping(hwnd), "waiting for the app").catch(() => false)) {
     if (deadline.signal?.aborted) throw deadline.error("waiting for the app");
-    if (patience.expired || !user32().IsWindow(hwnd) || user32().IsHungAppWindow(hwnd)) throw whyUnanswered(hwnd);
+    if (patience.expired || !user32().IsWindow(hwnd) || user32().IsHungAppWindow(hwnd)) {
+      throw await afterSilence(hwnd, askedAt, deadline);
+    }
     await patience.sleep(10);
   }
 }
