@@ -191,4 +191,12 @@ Deno.test("run stays within its limits, whatever the endpoint does", async (t) =
     assert.deepEqual(await pictures(), [0, 0, 0]);
     assert.deepEqual(await pictures("--allow-look"), [0, 1, 1]);
   });
+
+  await t.step("the person's controls reach a task", async () => {
+    await cli.ok("policy", "revoke", "read", "--app", "xmessage", "--caller", "run");
+    endpoint.play(call("read", { app: "xmessage" }), press, finish);
+    await cli.ok("pause");
+    await cli.fails("PAUSED", ...task, "--yes");
+    assert.match(endpoint.requests[1].body.messages.at(-1).content, /^POLICY_DENIED/);
+  });
 });
