@@ -87,6 +87,23 @@ const ABILITIES = {
     await app.becomes({ answer: "42", dialog_open: false });
   },
 
+  async "an open menu is a surface"(scene) {
+    const { app, headed } = scene;
+    const choose = async (keys: string, item: string): Promise<void> => {
+      await headed.ok("press", keys, ...app.scope);
+      const find = ["find", "--surface", "menu", "--app", app.app, "--name", item, "--first"];
+      await headed.ok("click", await eventually(async () => (await headed.ok(...find)).match.ref_id));
+      await eventually(() => headed.fails("ELEMENT_NOT_FOUND", ...find));
+    };
+    const marks = app.state.marks + 1;
+    await choose("f10", "Mark");
+    await app.becomes({ marks });
+    await focusName(scene);
+    await headed.ok("set-value", "textfield:Name", "Whole", ...app.scope);
+    await choose("shift+f10", "Select All");
+    await app.becomes({ name_selection: "Whole" });
+  },
+
   async "XWayland apps"({ session, app }) {
     await using x11 = await startFixture(session, "gtk3", { title: "Old", name: "old", env: { GDK_BACKEND: "x11" } });
     assert.match(await session.output("xdotool", "search", "--pid", x11.pid), /^\d+/);

@@ -5,6 +5,9 @@ import { Buffer } from "node:buffer";
 import { type Cli, eventually, type Fixture, type Json } from "../support/mod.ts";
 import type { Session } from "./session.ts";
 
+/** Finding a window by its picture, or entering characters by number, can outlast the default on a loaded machine. */
+const PATIENT = "--timeout-ms=30000";
+
 export interface Scene {
   session: Session;
   app: Fixture;
@@ -60,12 +63,12 @@ export async function clickDot({ app, headed }: Scene, ...scope: string[]): Prom
 }
 
 export function rightClickTiny({ app, headed }: Scene): Promise<void> {
-  return hits(app, "tiny", () => headed.ok("right-click", "*:Tiny", ...app.scope));
+  return hits(app, "tiny", () => headed.ok("right-click", "*:Tiny", PATIENT, ...app.scope));
 }
 
 /** Types with the real keyboard, which `--interval-ms` insists on. */
 export async function typesKeys({ app, headed }: Scene, text: string): Promise<void> {
   await headed.ok("clear", "textfield:Name", ...app.scope);
-  await headed.ok("type", "textfield:Name", text, "--interval-ms", 1, ...app.scope);
+  await headed.ok("type", "textfield:Name", text, "--interval-ms", 1, PATIENT, ...app.scope);
   await app.becomes({ name: text });
 }
