@@ -75,28 +75,45 @@ export async function provenBoundsMapper(
   return fits(content) ? boundsMapper(content, toplevel) : boundsMapper(own, undefined);
 }
 
-/** Questions under way, since all the elements of one read ask the same. */
-const drifts = new Map<string, Promise<{ x: number; y: number }>>();
+type Extents = Rect<"window">;
 
-async function driftOf(pane: Element, deadline: Deadline): Promise<{ x: number; y: number }> {
-  const [claimed, real] = await Promise.all([pane, pane.parent].map((each) => each?.accessible.extents(deadline)));
-  const fills = claimed && real && claimed.width === real.width && claimed.height === real.height;
-  return fills ? { x: real.x - claimed.x, y: real.y - claimed.y } : { x: 0, y: 0 };
+/** Questions under way, since all the elements of one read ask the same. */
+const asked = new Map<string, Promise<(Extents | undefined)[]>>();
+
+/** Where the element says that it is, and where its parent is, which it fills. */
+function claimedAndReal(element: Element, deadline: Deadline): Promise<(Extents | undefined)[]> {
+  const { key, parent } = element;
+  if (!asked.has(key)) {
+    const both = Promise.all([element, parent].map((each) => each?.accessible.extents(deadline)));
+    asked.set(key, both.finally(() => asked.delete(key)));
+  }
+  return asked.get(key)!;
 }
 
-/** Corrects the extents of a toolkit that `drifts`, by how far its root pane lies from the GTK widget that it fills. */
+/** Corrects the extents of what lies in a toolkit's `misplaces` element, by fitting that element to its parent. */
 export async function undrifted(
   element: Element,
-  extents: Rect<"window"> | undefined,
+  extents: Extents | undefined,
   deadline: Deadline,
-): Promise<Rect<"window"> | undefined> {
-  const pane = element.quirks.drifts &&
-    [element, ...element.ancestors()].findLast(({ role }) => role === ROLE.ROOT_PANE);
-  if (!pane || !extents) return extents;
-  if (!drifts.has(pane.key)) drifts.set(pane.key, driftOf(pane, deadline).finally(() => drifts.delete(pane.key)));
-  const { x, y } = await drifts.get(pane.key)!;
-  if (x === 0 && y === 0) return extents;
-  // GTK's own widgets inside the pane, such as a toolbar's fields, know their place.
-  const isNative = !element.cell && (await element.accessible.attributes(deadline).catch(refused))?.has("toolkit");
-  return isNative ? extents : { ...extents, x: extents.x + x, y: extents.y + y };
+): Promise<Extents | undefined> {
+  const { misplaces } = element.quirks;
+  const holder = misplaces && [element, ...element.ancestors()].findLast(({ role }) => role === ROLE[misplaces]);
+  if (!holder || !extents) return extents;
+  const [claimed, real] = await claimedAndReal(holder, deadline);
+  if (!claimed?.width || !real?.width) return extents;
+  const scale = real.width / claimed.width;
+  const fills = Math.abs(claimed.height * scale - real.height) <= EXACT_FIT;
+  if (!fills || (Math.abs(claimed.width - real.width) <= EXACT_FIT && claimed.x === real.x && claimed.y === real.y)) {
+    return extents;
+  }
+  // GTK's own widgets inside LibreOffice's pane, such as a toolbar's fields, know their place.
+  const mayBeNative = !element.quirks.web && !element.cell;
+  if (mayBeNative && (await element.accessible.attributes(deadline).catch(refused))?.has("toolkit")) return extents;
+  return {
+    ...extents,
+    x: real.x + (extents.x - claimed.x) * scale,
+    y: real.y + (extents.y - claimed.y) * scale,
+    width: extents.width * scale,
+    height: extents.height * scale,
+  };
 }

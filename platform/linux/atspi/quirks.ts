@@ -31,8 +31,11 @@ export interface Quirks extends Habits {
   namedByChoice: boolean;
   /** Selecting a combo box's option changes what it shows at most, and the app is not told. */
   silentChoice: boolean;
-  /** What it draws itself is placed as if there were no menu bar, until the pointer has been over the window. */
-  drifts: boolean;
+  /**
+   * The role of an element whose content is misplaced. LibreOffice leaves out its menu bar until the pointer has been
+   * over the window, and Chromium measures a page in pixels and the window round it in scaled units.
+   */
+  misplaces?: "ROOT_PANE" | "DOCUMENT_WEB";
   /** A scroll bar accepts a new `Value`, and stays where it is. */
   deafScrollbars: boolean;
   /** A tree view makes a new object for an item each time that it is asked. */
@@ -72,7 +75,6 @@ const CAUTIOUS: Quirks = {
   remakesTreeItems: false,
   namedByChoice: false,
   silentChoice: false,
-  drifts: false,
   deafScrollbars: false,
   actionOnEverything: false,
   offsets: "code-points",
@@ -96,7 +98,7 @@ const QUIRKS = {
     ...ATK,
     toolkit: "libreoffice",
     twinMenuBar: true,
-    drifts: true,
+    misplaces: "ROOT_PANE",
     deafScrollbars: true,
     offsets: "utf-16",
   },
@@ -131,6 +133,7 @@ const QUIRKS = {
   chromium: {
     ...WEB,
     toolkit: "chromium",
+    misplaces: "DOCUMENT_WEB",
     sleeps: true,
   },
   firefox: {
