@@ -21,7 +21,7 @@ import { newSnapshot } from "../../refs/snapshots.ts";
 import { appsNamed, attend, isListed, requireApps, resolvePlace, windowRecord } from "../../scope.ts";
 import { openSurfaces } from "../../surfaces.ts";
 import { deservesRef, mentions, normalize } from "../../tree/query.ts";
-import { observeDisplayed } from "../../tree/view.ts";
+import { observe } from "../../tree/view.ts";
 
 const waitArgs = {
   ms: milliseconds.optional().describe("Just sleep this long"),
@@ -79,10 +79,15 @@ const text: Mode = (call, args, seen) => async (watch) => {
   const place = await resolvePlace(call, args, "last-or-focused").catch(absent);
   if (!place) return undefined;
   await watch(attend(call, place.window));
-  using view = await observeDisplayed(call, place.window).catch(absent);
-  if (!view) return undefined;
   const wanted = normalize(args.text!);
-  const holders = (): UiNode[] => view.nodes.filter((node) => !node.states.has("hidden") && mentions(node, wanted));
+  const holds = (node: UiNode): boolean => !node.states.has("hidden") && mentions(node, wanted);
+  // What is scrolled away costs far more to read than what is in view, where the text usually is.
+  using inView = await observe(call, place.window, { extent: "visible" }).catch(absent);
+  const suffices = (args.count === undefined && inView?.nodes.some(holds)) || !inView?.nodes.some((n) => n.omitted);
+  using whole = suffices ? undefined : await observe(call, place.window, { extent: "all" }).catch(absent);
+  const view = suffices ? inView : whole;
+  if (!view) return undefined;
+  const holders = (): UiNode[] => view.nodes.filter(holds);
   if (args.count !== undefined || holders().length === 0) await view.fillText();
   const nodes = holders();
   seen.last_observed = { count: nodes.length, complete: view.complete };
