@@ -6,7 +6,8 @@ import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import { windowById } from "../scope.ts";
 
-const FOCUS_LIMIT_MS = 2000;
+/** A window manager can be seconds behind, as openbox is after the keymap has changed many times. */
+const FOCUS_LIMIT_MS = 5000;
 /** A dialog can open well after the click that asked for it has settled. */
 const LATE_WINDOW_MS = 3000;
 

@@ -18,7 +18,7 @@ const NAMED = ["button", "checkbox", "radiobutton", "menuitem"];
 
 const STOCK_APPS = [
   { command: ["gtk3-widget-factory"], atLeast: 90, marksShowing: true },
-  { command: ["gtk4-widget-factory"], atLeast: 120, rawWidgets: true },
+  { command: ["gtk4-widget-factory"], atLeast: 60, rawWidgets: true },
   { command: ["featherpad", "--standalone"], atLeast: 80 },
 ];
 

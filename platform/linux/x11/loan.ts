@@ -88,7 +88,8 @@ async function restoreManaged(x: Connection, before: Listing, deadline: Deadline
       await tellManager(x, window, "WM_CHANGE_STATE", [WmState.Iconic]);
     }
   }
-  if (focused !== undefined && present(focused)?.focused === false) {
+  // Also when it seems to have the focus: a slow manager may not have got to our request for another window yet.
+  if (focused !== undefined && present(focused)) {
     await activate(x, focused);
     await list.until(
       (all) => all.some((each) => each.focused && each.window === focused),

@@ -132,7 +132,7 @@ Deno.test("text sent as keys is exact in any layout, and the keymap ends as it w
   await t.step("a borrowed keyboard goes back as soon as the person stirs", async () => {
     await desktop.cli.ok("clear", name);
     const typing = desktop.cli.run(...routes.borrowed, "type", name, "x".repeat(2000), "--interval-ms", 30);
-    await app.until(({ name }) => name.length > 0);
+    await Promise.race([app.until(({ name }) => name.length > 0), typing.then(({ stdout }) => assert.fail(stdout))]);
     await desktop.xdotool("mousemove_relative", 3, 3);
     assert.equal((await typing).error.details.kind, "interrupted_by_person");
     await person.becomes({ active: true, typed: "" });
