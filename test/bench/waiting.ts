@@ -1,6 +1,6 @@
 /** How soon a wait returns after its condition comes true, and what it costs until then. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Desktop, startDesktop, type Toolkit } from "../support/mod.ts";
+import { type Desktop, eventually, startDesktop, type Toolkit } from "../support/mod.ts";
 import { type Bench, figure, median } from "./bench.ts";
 import { cpuPercent } from "./meters.ts";
 
@@ -19,9 +19,12 @@ async function measure(bench: Bench, desktop: Desktop, toolkit: Toolkit): Promis
     const returned = client.call("wait", { text: `Pressed ${presses}`, app: app.app }).then(() => Date.now());
     await sleep(450 + presses * 17);
     if (presses === 1) cpu = await cpuPercent([pid], CPU_SAMPLE_MS);
-    await desktop.xdotool("click", 1);
+    // A click that the app never got must not pass for a wait that missed its condition.
+    await eventually(async () => {
+      if (app.state.presses < presses) await desktop.xdotool("mousemove_relative", 1, 0, "click", 1);
+      await app.becomes({ presses }, 2000);
+    }, 20_000);
     const returnedAt = await returned;
-    await app.becomes({ presses });
     // The app writes its state just before it changes the label.
     latencies.push(returnedAt - Deno.statSync(app.statePath).mtime!.getTime());
   }
