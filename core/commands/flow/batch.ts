@@ -52,11 +52,12 @@ async function entriesOf(call: Call, json: string | undefined, file: string | un
   if (file !== undefined) return parseBatch(await readBatchFile(call.path(file)));
   if (json === undefined) throw invalidArgs("batch needs its commands, --file or --stdin");
   const { ALL_COMMANDS } = await import("../table.ts");
-  const typesOf: ArgTypes = (command) =>
-    Object.fromEntries(
-      ALL_COMMANDS.filter(({ name }) => name === command || name.startsWith(`${command} `))
-        .flatMap(({ args }) => Object.entries(jsonSchemaOf(args).properties)),
-    );
+  const typesOf: ArgTypes = (command) => {
+    const schemas = ALL_COMMANDS.filter(({ name }) => name === command || name.startsWith(`${command} `))
+      .map(({ args }) => jsonSchemaOf(args));
+    const properties = Object.assign({}, ...schemas.map(({ properties }) => properties));
+    return schemas.length === 1 ? schemas[0]! : { properties };
+  };
   const fromStdin = call.withholdValues;
   return parseBatch(json, call.origin.door === "cli" && !fromStdin ? typesOf : undefined);
 }

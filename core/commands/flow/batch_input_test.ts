@@ -5,14 +5,14 @@ import { jsonSchemaOf } from "../../command.ts";
 import { findCommand } from "../table.ts";
 import { parseBatch } from "./batch_input.ts";
 
-const fromArgv = (text) => parseBatch(text, (command) => jsonSchemaOf(findCommand(command).args).properties);
+const fromArgv = (text) => parseBatch(text, (command) => jsonSchemaOf(findCommand(command).args));
 const stripped = (json) =>
   json.replace(/(\\*)"/g, (_, run) => "\\".repeat(run.length >> 1) + (run.length % 2 ? '"' : ""));
 const escaped = (json) => json.replace(/(\\*)"/g, '$1$1\\"');
 
 const BATCH = [
-  { command: "set-value", args: { ref_id: "row:Alice >> textfield:Age", value: "5", timeout_ms: 5, secret: true } },
-  { args: { ref_id: "@s1:e2", text: "Hello, world [1]: C:\\temp\né", expect: ["text=Saved"] }, command: "type" },
+  { command: "set-value", args: { ref_id: "row:Alice >> textfield:Age", timeout_ms: 5, secret: true, value: "5" } },
+  { args: { expect: ["text=Saved"], ref_id: "@s1:e2", text: "Hello, world [1]: C:\\temp\né" }, command: "type" },
   { command: "mouse-click", args: { xy: "5,5", modifiers: ["ctrl", "shift"] }, session: "7" },
   { command: "status", args: {} },
   { command: "version" },
@@ -26,7 +26,9 @@ Deno.test("a batch whose quotes PowerShell dropped, or left escaped, is the batc
 });
 
 Deno.test("text without its quotes comes back exactly, or is refused", () => {
-  const text = fc.array(fc.constantFrom(...'ab5 ,:{}[]"\\\n', "null", "text:"), { maxLength: 8 })
+  const text = fc.array(fc.constantFrom(...'ab5 ,:{}[]"\\\n', "null", "text:", ",app:", ",secret:true"), {
+    maxLength: 8,
+  })
     .map((parts) => parts.join(""));
   fc.assert(
     fc.property(text, (text) => {
@@ -38,11 +40,16 @@ Deno.test("text without its quotes comes back exactly, or is refused", () => {
       } catch (error) {
         return assert.equal(error.code, "INVALID_ARGS");
       }
-      // An argument that the command does not take fails the batch before anything runs.
-      if (Object.keys(restored[0].args).length === 2) assert.deepEqual(restored, batch);
+      assert.deepEqual(restored, batch);
     }),
     { ...SEEDED, numRuns: 3000 },
   );
+});
+
+Deno.test("text that could run on into the next argument is refused, with a way out", () => {
+  assert.throws(() => fromArgv("[{command:type,args:{ref_id:@s1:e2,text:a,app:b}}]"), /the end of text is unclear/);
+  const args = { text: "a", ref_id: "@s1:e2", app: "b" };
+  assert.deepEqual(fromArgv("[{command:type,args:{text:a,ref_id:@s1:e2,app:b}}]"), [{ command: "type", args }]);
 });
 
 Deno.test("only a command line has its quotes put back", () => {

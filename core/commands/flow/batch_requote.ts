@@ -3,15 +3,17 @@
  * quotes. So people write them as \", which later versions pass on as it is.
  */
 import { type DesktopError, invalidArgs } from "../../../platform/errors.ts";
-import type { ArgSchema } from "../../command.ts";
+import type { ArgSchema, ArgsSchema } from "../../command.ts";
 
 /** The arguments of a command, or of all the subcommands in a group. */
-export type ArgTypes = (command: string) => Readonly<Record<string, ArgSchema>>;
+export type ArgTypes = (command: string) => Pick<ArgsSchema, "properties" | "required">;
 
 /** Windows allows no longer command line. */
 const MAX_ARGUMENT_CHARS = 32_767;
 /** No item of these holds a comma. */
 const WORD_LISTS = ["modifiers", "states"];
+/** These name something, so a `,key:` ends them. Any other text may go on with just those characters. */
+const NAMES = /^(command|session|action|ref_id|root|from|to|app|role|combo|(\w+_)?(id|xy))$/;
 const OBJECT = /\{((?:[^{}]|\{[^{}]*\})*)\}/g;
 /** A value is an object, a list, or text up to a comma that a key follows. */
 const MEMBER = /\s*(\w+):(?: ?\{([^{}]*)\}| ?\[([^[\]]*)\]|((?:[^,{}]|,(?!\s*\w+:))*))(?:,|$)/gy;
@@ -22,9 +24,9 @@ interface Member {
   text?: string;
 }
 
-function unclear(what: string): DesktopError {
+function unclear(what: string, advice = "Pipe"): DesktopError {
   return invalidArgs(`The batch has lost its double quotes, as happens in PowerShell, and ${what} is unclear`, {
-    suggestion: "Pipe it to batch --stdin, or save it and use batch --file",
+    suggestion: `${advice} the batch to batch --stdin, or save it and use batch --file`,
   });
 }
 
@@ -51,18 +53,27 @@ function valueOf(key: string, { list, text }: Member, { type = "string", items }
   return type === "string" ? `"${text}"` : text;
 }
 
+/** `text:a,app:b` is one text as well as two arguments, unless the command cannot do without the second. */
+function refuseOpenEnds(keys: readonly string[], { properties, required = [] }: ReturnType<ArgTypes>): void {
+  for (const [index, key] of keys.slice(0, -1).entries()) {
+    const isFreeText = properties[key]?.type === "string" && !properties[key].enum && !NAMES.test(key);
+    if (isFreeText && !required.includes(keys[index + 1]!)) throw unclear(`the end of ${key}`, `Put ${key} last, pipe`);
+  }
+}
+
 function restoreQuotes(batch: string, gap: string, typesOf: ArgTypes): string {
   const restore = (members: Map<string, Member>, types: ReturnType<ArgTypes>): string => {
+    refuseOpenEnds([...members.keys()], types);
     const pairs = [...members].map(([key, member]) => {
       const command = key === "args" && member.object !== undefined && members.get("command")?.text;
       const value = command
         ? restore(membersOf(member.object!, gap), typesOf(command))
-        : valueOf(key, member, types[key]);
+        : valueOf(key, member, types.properties[key]);
       return `"${key}":${value}`;
     });
     return `{${pairs}}`;
   };
-  return batch.replace(OBJECT, (_, entry: string) => restore(membersOf(entry, gap), {}));
+  return batch.replace(OBJECT, (_, entry: string) => restore(membersOf(entry, gap), { properties: {} }));
 }
 
 /** The JSON that was meant. Text that shows no sign of either change comes back as it is. */

@@ -12,7 +12,7 @@ Deno.test("batch input", async (t) => {
   const saved = (content) => (writeFileSync(desktop.path("batch.json"), content), "batch.json");
   const fill = (value) => ({
     command: "set-value",
-    args: { ref_id: "textfield:Notes", app: app.app, value, timeout_ms: 60_000 },
+    args: { ref_id: "textfield:Notes", app: app.app, timeout_ms: 60_000, value },
   });
 
   await t.step("it arrives the same however Windows saved, piped or quoted it", async () => {
