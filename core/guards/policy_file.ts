@@ -17,6 +17,10 @@ function sectionsOf(text: string): string[] {
   return ("\n" + text).split(/(?<=\n)(?=[ \t]*\[)/).map((section, index) => index === 0 ? section.slice(1) : section);
 }
 
+function checkSize(bytes: number): void {
+  if (bytes > MAX_POLICY_BYTES) throw new Error(`it is larger than ${MAX_POLICY_BYTES} bytes`);
+}
+
 function ended(text: string): string {
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }
@@ -76,6 +80,7 @@ export class PolicyFile {
     using _lock = await lockFile(join(this.engine.runtimeFolder.open(), "policy.lock"), "exclusive", deadline);
     const text = change(this.text() ?? NEW_FILE, this.read());
     try {
+      checkSize(new TextEncoder().encode(text).length);
       parsePolicy(text);
     } catch (error) {
       throw new DesktopError(
@@ -91,7 +96,7 @@ export class PolicyFile {
   private text(): string | undefined {
     const size = ifPresent(() => Deno.statSync(this.path).size);
     if (size === undefined) return undefined;
-    if (size > MAX_POLICY_BYTES) throw new Error(`it is larger than ${MAX_POLICY_BYTES} bytes`);
+    checkSize(size);
     return decodeText(Deno.readFileSync(this.path), "it");
   }
 }
