@@ -1,5 +1,6 @@
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { Deadline } from "../platform/deadline.ts";
+import { invalidArgs } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { WindowInfo } from "../platform/windows.ts";
 import type { Globals } from "./args.ts";
@@ -72,6 +73,15 @@ export class Call {
   /** A path that the caller gave, made absolute. */
   path(path: string): string {
     return resolve(this.origin.cwd, path);
+  }
+
+  /** A path to write to. Under a name of its choice, such as a shell's start-up file, a caller could get code run. */
+  outputPath(given: string, extension: "png" | "html"): string {
+    const path = this.path(given);
+    if (extname(path).toLowerCase() === `.${extension}` || this.engine.service(Guards).allows(this, "shell")) {
+      return path;
+    }
+    throw invalidArgs(`Without the shell capability, the file's name must end in .${extension}`);
   }
 
   /** Throws unless this caller has that grant, for that window's app if one is given. */

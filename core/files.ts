@@ -4,6 +4,8 @@ import type { Deadline } from "../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../platform/errors.ts";
 import { decode } from "./decode.ts";
 
+const HEAD_BYTES = 512;
+
 /** `read`'s result, or undefined if the file or folder is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
   try {
@@ -47,6 +49,34 @@ export function replaceFile(path: string, content: string | Uint8Array, { makeFo
     Deno.remove(draft).catch(() => {});
     throw writeFailure(path, cause);
   }
+}
+
+function headOf(path: string): Uint8Array {
+  const file = Deno.openSync(path);
+  try {
+    const head = new Uint8Array(HEAD_BYTES);
+    file.readSync(head);
+    return head;
+  } finally {
+    file.close();
+  }
+}
+
+/** It replaces an empty file or one of its own kind. Anything else there is more likely a slip than meant to be lost. */
+export function saveOutput(
+  path: string,
+  content: Uint8Array,
+  kind: { name: string; startsLike(head: Uint8Array): boolean },
+): void {
+  let replaceable: boolean;
+  try {
+    const existing = ifPresent(() => Deno.statSync(path));
+    replaceable = !existing || (existing.isFile && (existing.size === 0 || kind.startsLike(headOf(path))));
+  } catch (cause) {
+    throw writeFailure(path, cause);
+  }
+  if (!replaceable) throw invalidArgs(`${path} exists and is not ${kind.name}`, { suggestion: "Name a new file" });
+  replaceFile(path, content, { makeFolder: false });
 }
 
 /** A secret for keyed hashes, made on first use. */

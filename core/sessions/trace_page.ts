@@ -3,6 +3,13 @@ import { html, raw } from "hono/html";
 import type { Session } from "./sessions.ts";
 import type { TraceEvent } from "./trace_reader.ts";
 
+const GENERATOR = "agent-desktop trace export";
+
+export const TRACE_PAGE = {
+  name: "an exported trace",
+  startsLike: (head: Uint8Array): boolean => new TextDecoder().decode(head).includes(`content="${GENERATOR}"`),
+};
+
 const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; --line: #8884; }
 body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
@@ -52,7 +59,7 @@ export function tracePage(
   const title = `Trace of ${session.name ?? session.session_id}`;
   return String(html`
     <!doctype html>
-    <html lang="en"><meta charset="utf-8">
+    <html lang="en"><meta charset="utf-8"><meta name="generator" content="${GENERATOR}">
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
         <meta name="viewport" content="width=device-width"><title>${title}</title><style>${raw(
           STYLE,

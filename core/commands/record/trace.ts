@@ -5,7 +5,7 @@ import { invalidArgs } from "../../../platform/errors.ts";
 import { optionalText } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineCommand } from "../../command.ts";
-import { ifPresent, replaceFile } from "../../files.ts";
+import { ifPresent, saveOutput } from "../../files.ts";
 import { Guards } from "../../guards/guards.ts";
 import { type Session, Sessions } from "../../sessions/sessions.ts";
 import { readTrace, type Trace, type TraceEvent } from "../../sessions/trace_reader.ts";
@@ -62,10 +62,10 @@ export const traceExport = defineCommand({
       const png = ifPresent(() => Deno.readFileSync(join(folder, "screenshots", basename(event.screenshot as string))));
       if (png && (room -= png.length) >= 0) pictures.set(event, Buffer.from(png).toString("base64"));
     }
-    const { tracePage } = await import("../../sessions/trace_page.ts");
+    const { TRACE_PAGE, tracePage } = await import("../../sessions/trace_page.ts");
     const page = new TextEncoder().encode(tracePage(session, events, pictures));
-    const path = out === undefined ? join(folder, `trace-${session.session_id}.html`) : call.path(out);
-    replaceFile(path, page, { makeFolder: false });
+    const path = out === undefined ? join(folder, `trace-${session.session_id}.html`) : call.outputPath(out, "html");
+    saveOutput(path, page, TRACE_PAGE);
     return {
       path,
       bytes: page.length,

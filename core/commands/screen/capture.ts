@@ -35,7 +35,7 @@ export interface PictureData {
 export async function pictureData(call: Call, picture: Picture, outputPath: string | undefined): Promise<PictureData> {
   const { width, height, frame } = picture;
   const png = await encodePng(picture);
-  const path = outputPath === undefined ? undefined : call.path(outputPath);
+  const path = outputPath === undefined ? undefined : call.outputPath(outputPath, "png");
   if (path) savePng(path, png);
   const bounds = boundsOf(frame && toScreen(imageRect(0, 0, width, height), frame));
   const data = path ? undefined : png.toString("base64");

@@ -71,7 +71,7 @@ export const clipboardGet = defineCommand({
     if (content.type === "files") return { type: "file_urls", file_urls: content.paths };
     const size = sizeOfPng(content.png);
     if (!size) throw new DesktopError("ACTION_FAILED", "The clipboard's owner gave a damaged image");
-    const path = out === undefined ? keepPicture(call, content.png) : call.path(out);
+    const path = out === undefined ? keepPicture(call, content.png) : call.outputPath(out, "png");
     if (out !== undefined) savePng(path, content.png);
     return { type: "image", path, ...size };
   },

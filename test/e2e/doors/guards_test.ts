@@ -44,6 +44,25 @@ Deno.test("the person's guards through MCP and the libraries", async (t) => {
     });
   }
 
+  await t.step("a path from an MCP caller reaches no file of another kind", async () => {
+    await using mcp = await connectStdio("1.x", desktop.cli, ["--output=json"]);
+    const { session_id: session } = await library.sessionStart();
+    const [page, startUp] = [desktop.path("mine.html"), desktop.path(".bash_profile")];
+    Deno.writeTextFileSync(page, "<!doctype html>Mine");
+    const exported = (out) => ({ command: "trace export", args: { out }, session });
+    const commands_json = [
+      exported(page),
+      exported(startUp),
+      { command: "screenshot", args: { output_path: startUp } },
+      exported(desktop.path("trace.html")),
+      exported(desktop.path("trace.html")),
+    ];
+    const { results } = (await mcp.call("batch", { commands_json })).structuredContent.data;
+    assert.deepEqual(results.map(({ error }) => error?.code), [...Array(3).fill("INVALID_ARGS"), undefined, undefined]);
+    assert.equal(Deno.readTextFileSync(page), "<!doctype html>Mine");
+    assert.throws(() => Deno.statSync(startUp), Deno.errors.NotFound);
+  });
+
   await t.step("no door of an agent's can approve, resume or loosen, alone or in a batch", async () => {
     await using mcp = await connectStdio("1.x", desktop.cli, ["--output=json", "--tools=all"]);
     const { sent, presses } = fixture.state;
