@@ -34,6 +34,13 @@ export async function connectOrStart({ address, connect, spawn }: DaemonLink): P
 }
 
 export function lostDaemonError({ lost }: Lost): DesktopError {
+  if (lost.frozen) {
+    return new DesktopError("INTERNAL", "The daemon is frozen", {
+      delivery: "delivery_uncertain",
+      details: { kind: "daemon_frozen" },
+      suggestion: "Resume or kill the process that has __daemon among its arguments; the next call starts another",
+    });
+  }
   return new DesktopError("INTERNAL", "The daemon stopped before it answered", {
     delivery: lost.sending ? "delivery_uncertain" : "not_delivered",
     details: { kind: "daemon_lost" },

@@ -8,6 +8,11 @@ import type { Envelope } from "../envelope.ts";
 /** The most that a client may send in one line. */
 export const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 
+/** A daemon that works on a call says so this often. */
+export const HEARTBEAT_MS = 4000;
+/** One that misses this many beats in a row is frozen. `SILENCE_MS` in ffi/src/os.h is the same time. */
+export const MAX_MISSED_BEATS = 5;
+
 export interface Request {
   /** With its subcommand: `session start`. */
   command: string;
@@ -60,6 +65,7 @@ export type FinalMessage =
 
 export type InterimMessage =
   | { needStdin: { maxBytes: number } }
+  | { alive: true }
   /** Input is about to be sent. Should the daemon die from here on, the delivery is uncertain. */
   | { sending: string };
 

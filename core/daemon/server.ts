@@ -7,7 +7,7 @@ import type { Engine } from "../engine.ts";
 import { failure } from "../envelope.ts";
 import { excessIn } from "./json.ts";
 import type { Channel, ClientMessage, DaemonMessage, FinalMessage, Request } from "./protocol.ts";
-import { MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
+import { HEARTBEAT_MS, MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
 
 /** How long calls in flight get to answer once the daemon has begun to stop. */
 const DRAIN_MS = 2000;
@@ -110,6 +110,8 @@ async function replyTo(
   if (engine.lifetime.isOver) return { restart: true };
 
   using _awake = engine.lifetime.stayAwake();
+  const heartbeat = setInterval(() => wire.send({ alive: true }), HEARTBEAT_MS);
+  using _beating = { [Symbol.dispose]: () => clearInterval(heartbeat) };
   const stdin = Promise.withResolvers<string>();
   stdin.promise.catch(() => {});
   listenForMore(wire, stdin).finally(() => {

@@ -6,6 +6,7 @@
 
 #define MAX_REQUEST_BYTES (4 * 1024 * 1024)
 #define MAX_RESTARTS 8
+#define FROZEN_ADVICE "Resume or kill the process that has __daemon among its arguments; the next call starts another"
 
 static Channel connect_to_known_daemon(const AdAdapter *adapter) {
   char *address = adapter_address(adapter);
@@ -49,9 +50,10 @@ static void receive_answer(Channel channel, const char *command, Text *envelope)
   size_t line_start = 0;
   bool sent = false, finished = false;
   char buffer[16384];
-  for (size_t count; !finished && (count = os_receive(channel, buffer, sizeof buffer));) {
+  long count = 0;
+  while (!finished && (count = os_receive(channel, buffer, sizeof buffer)) > 0) {
     size_t unsearched = received.length;
-    text_add_span(&received, (Span){buffer, count});
+    text_add_span(&received, (Span){buffer, (size_t)count});
     finished = envelope->failed = received.failed;
     for (char *end; !finished && (end = strchr(received.data + unsearched, '\n'));) {
       Span line = {received.data + line_start, (size_t)(end - received.data) - line_start};
@@ -62,7 +64,9 @@ static void receive_answer(Channel channel, const char *command, Text *envelope)
       unsearched = line_start += line.length + 1;
     }
   }
-  if (!finished) add_internal_error(envelope, command, "The daemon stopped before it answered", NULL, sent);
+  /* Should a frozen daemon wake, it may still run the command. */
+  if (count == FROZEN) add_internal_error(envelope, command, "The daemon is frozen", FROZEN_ADVICE, true);
+  else if (!finished) add_internal_error(envelope, command, "The daemon stopped before it answered", NULL, sent);
   text_free(&received);
 }
 

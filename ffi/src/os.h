@@ -17,9 +17,12 @@ void last_error_free(void *value);
 
 /* NO_CHANNEL unless a process of this same user listens there, since the caller's environment is about to be sent. */
 Channel os_connect(const char *address);
+/* A daemon at work sends a heartbeat, so one that neither reads nor writes for this long is frozen. */
+#define SILENCE_MS 20000
+#define FROZEN (-1)
 void os_send(Channel channel, Span bytes);
-/* 0 once the other end has gone. */
-size_t os_receive(Channel channel, char *buffer, size_t size);
+/* The count, 0 once the other end has gone, or FROZEN. */
+long os_receive(Channel channel, char *buffer, size_t size);
 void os_close(Channel channel);
 
 /* Runs `agent-desktop daemon start` and collects its output. False if there is no such executable. */

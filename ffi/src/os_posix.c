@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,6 +83,9 @@ Channel os_connect(const char *path) {
   strcpy(address.sun_path, path);
   int fd = open_socket(), status;
   if (fd < 0) return NO_CHANNEL;
+  struct timeval limit = {.tv_sec = SILENCE_MS / 1000};
+  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
+  setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
   do status = connect(fd, (struct sockaddr *)&address, sizeof address);
   while (status < 0 && errno == EINTR);
   if (status == 0 && peer_is_this_user(fd)) return fd;
@@ -97,11 +101,11 @@ void os_send(Channel channel, Span bytes) {
   }
 }
 
-size_t os_receive(Channel channel, char *buffer, size_t size) {
+long os_receive(Channel channel, char *buffer, size_t size) {
   ssize_t count;
   do count = read((int)channel, buffer, size);
   while (count < 0 && errno == EINTR);
-  return count < 0 ? 0 : (size_t)count;
+  return count >= 0 ? count : errno == EAGAIN ? FROZEN : 0;
 }
 
 void os_close(Channel channel) { close((int)channel); }
@@ -152,8 +156,8 @@ bool os_start_daemon(Text *output) {
   if (!open_pipe(ends)) return false;
   bool started = spawn_apart(&child, argv, ends[1]);
   close(ends[1]);
-  for (size_t count; started && (count = os_receive(ends[0], buffer, sizeof buffer));) {
-    text_add_span(output, (Span){buffer, count});
+  for (long count; started && (count = os_receive(ends[0], buffer, sizeof buffer)) > 0;) {
+    text_add_span(output, (Span){buffer, (size_t)count});
     if (buffer[count - 1] == '\n') break;
   }
   close(ends[0]);

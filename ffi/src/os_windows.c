@@ -54,9 +54,10 @@ static bool server_is_this_user(HANDLE pipe) {
 Channel os_connect(const char *address) {
   wchar_t name[MAX_PATH];
   if (!MultiByteToWideChar(CP_UTF8, 0, address, -1, name, MAX_PATH)) return NO_CHANNEL;
-  const DWORD no_impersonation = SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
+  /* Whoever listens may learn who we are, and may not act as us. */
+  const DWORD flags = FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
   HANDLE pipe;
-  do pipe = CreateFileW(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING, no_impersonation, NULL);
+  do pipe = CreateFileW(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING, flags, NULL);
   while (pipe == INVALID_HANDLE_VALUE && GetLastError() == ERROR_PIPE_BUSY && WaitNamedPipeW(name, BUSY_PIPE_WAIT_MS));
   if (pipe == INVALID_HANDLE_VALUE) return NO_CHANNEL;
   if (server_is_this_user(pipe)) return (Channel)pipe;
@@ -64,15 +65,26 @@ Channel os_connect(const char *address) {
   return NO_CHANNEL;
 }
 
+/* Waits for a transfer that has been started. A channel has one at a time, so the pipe itself signals its end. */
+static long finish(HANDLE pipe, OVERLAPPED *transfer, BOOL done) {
+  if (!done && GetLastError() != ERROR_IO_PENDING) return 0;
+  bool silent = !done && WaitForSingleObject(pipe, SILENCE_MS) == WAIT_TIMEOUT;
+  if (silent) CancelIo(pipe);
+  DWORD count;
+  return GetOverlappedResult(pipe, transfer, &count, TRUE) ? (long)count : silent ? FROZEN : 0;
+}
+
 void os_send(Channel channel, Span bytes) {
-  for (DWORD done = 0, count; done < bytes.length; done += count) {
-    if (!WriteFile((HANDLE)channel, bytes.start + done, (DWORD)bytes.length - done, &count, NULL)) return;
+  HANDLE pipe = (HANDLE)channel;
+  for (long done = 0, count = 1; count > 0 && (size_t)done < bytes.length; done += count) {
+    OVERLAPPED transfer = {0};
+    count = finish(pipe, &transfer, WriteFile(pipe, bytes.start + done, (DWORD)(bytes.length - done), NULL, &transfer));
   }
 }
 
-size_t os_receive(Channel channel, char *buffer, size_t size) {
-  DWORD count;
-  return ReadFile((HANDLE)channel, buffer, (DWORD)size, &count, NULL) ? count : 0;
+long os_receive(Channel channel, char *buffer, size_t size) {
+  OVERLAPPED transfer = {0};
+  return finish((HANDLE)channel, &transfer, ReadFile((HANDLE)channel, buffer, (DWORD)size, NULL, &transfer));
 }
 
 void os_close(Channel channel) { CloseHandle((HANDLE)channel); }
@@ -122,7 +134,7 @@ bool os_start_daemon(Text *output) {
   HANDLE child = spawn_apart(executable, writing);
   CloseHandle(writing);
   char buffer[4096];
-  for (size_t count; child && (count = os_receive((Channel)reading, buffer, sizeof buffer));) {
+  for (DWORD count; child && ReadFile(reading, buffer, sizeof buffer, &count, NULL) && count;) {
     text_add_span(output, (Span){buffer, count});
     if (buffer[count - 1] == '\n') break;
   }
