@@ -5,7 +5,9 @@ import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 
 const MIN_POLL_MS = 100;
-const MAX_POLL_MS = 2000;
+const MAX_POLL_MS = 5000;
+/** A look that fails this near the deadline was cut short by it. */
+const CUT_SHORT_MS = 2000;
 /** Polls are this many times as far apart as a look takes, which keeps an idle wait near 1% of a core. */
 const POLL_SPACING = 100;
 
@@ -85,7 +87,7 @@ export async function until<T>(
       if (found !== undefined) return found;
     } catch (error) {
       // Time ran out in the middle of a look, after earlier ones had found nothing.
-      if (looks === 0 || !hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE") || deadline.remainingMs > MAX_POLL_MS) {
+      if (looks === 0 || !hasCode(error, "TIMEOUT", "APP_UNRESPONSIVE") || deadline.remainingMs > CUT_SHORT_MS) {
         throw error;
       }
     }
@@ -93,8 +95,10 @@ export async function until<T>(
     const now = performance.now();
     quickest = Math.min(quickest, now - before);
     // Early polls come soon, since most waits are short. An app that never stops sending events gets a rest too.
-    const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 2 ** looks);
-    const woken = await alarm.sleep(pollMs ?? Math.max(MIN_POLL_MS, spaced));
+    const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 4 ** looks);
+    // A change that no event reported still gets a last look before time runs out.
+    const lastChance = deadline.remainingMs - MIN_POLL_MS - 2 * quickest;
+    const woken = await alarm.sleep(pollMs ?? Math.max(MIN_POLL_MS, lastChance > 0 ? Math.min(spaced, lastChance) : spaced));
     if (woken && looks > 2 && performance.now() - now < 1) await deadline.sleep(Math.min(25, 5 * looks));
     if (deadline.signal?.aborted) throw deadline.error("waiting");
     if (deadline.expired) return undefined;

@@ -35,7 +35,7 @@ export function stateRootPath(env: Env): string {
   return env.AGENT_DESKTOP_HOME ?? `${userHome(env)}/.agent-desktop`;
 }
 
-/** Policy, pause, approvals and the ledger: one place for each user, whatever the state root. */
+/** Policy, pause and approvals: one place for each user, whatever the state root. */
 export function userFolderPath(env: Env): string {
   return `${userHome(env)}/.config/agent-desktop`;
 }

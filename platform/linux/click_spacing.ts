@@ -10,14 +10,14 @@ const TRIPLE_CLICK_MS = 810;
 export class ClickSpacing {
   private last = { x: 0, y: 0, time: -Infinity, presses: 0 };
 
-  /** Waits until the clicks in these steps would not be counted with the last ones. */
-  async before(steps: readonly Step[], deadline: Deadline): Promise<void> {
+  /** Waits until the clicks in these steps would not be counted with the last ones. Dispose of it once they are sent. */
+  async before(steps: readonly Step[], deadline: Deadline): Promise<Disposable | undefined> {
     const at = steps.find((step) => step.kind === "move")?.at;
     const presses = steps.filter((step) => step.kind === "button" && step.down).length;
-    if (!at || presses === 0) return;
+    if (!at || presses === 0) return undefined;
     const { x, y, time, presses: earlier } = this.last;
     const left = time + (earlier + presses > 2 ? TRIPLE_CLICK_MS : DOUBLE_CLICK.ms) - performance.now();
     if (left > 0 && Math.max(Math.abs(at.x - x), Math.abs(at.y - y)) <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
-    this.last = { ...at, time: performance.now(), presses };
+    return { [Symbol.dispose]: () => void (this.last = { ...at, time: performance.now(), presses }) };
   }
 }

@@ -1,6 +1,5 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { ClipboardContent } from "../clipboard.ts";
-import { DesktopError } from "../errors.ts";
 
 /** Password managers offer this beside a secret. */
 export const SECRET_HINT = "x-kde-passwordManagerHint";
@@ -42,11 +41,4 @@ export function contentOf(
   if (type === "text") return { type, text };
   const urls = text.split(/[\r\n\0]+/).filter((line) => /^file:\/\/(localhost)?\//.test(line));
   return urls.length > 0 ? { type, paths: urls.map((url) => fileURLToPath(url)) } : undefined;
-}
-
-export function secretOnClipboard(): DesktopError {
-  return new DesktopError("POLICY_DENIED", "The clipboard holds something that its owner marked as a secret", {
-    suggestion: "Ask the person to paste it themselves",
-    details: { kind: "secret", retryable: false },
-  });
 }

@@ -10,8 +10,6 @@ export const EPOLL_CTL_DEL = 2;
 export const EPOLL_CTL_MOD = 3;
 export const MFD_CLOEXEC = 1;
 export const PROT_READ = 1;
-export const PROT_WRITE = 2;
-export const MAP_SHARED = 1;
 
 export const libc = lazyLibrary("libc.so.6", "libc6", {
   close: { parameters: ["i32"], result: "i32" },

@@ -34,8 +34,6 @@ export class Calls {
   private readonly lanes = new Map<string | undefined, Lane>();
   /** Thousands of calls share a deadline, and so one timer. */
   private readonly groups = new Map<Deadline, Group>();
-  /** How many were ever sent. */
-  count = 0;
 
   constructor(private readonly send: (request: MethodCall) => number) {}
 
@@ -97,7 +95,6 @@ export class Calls {
       call.reject(error);
       return this.forget(call);
     }
-    this.count++;
     call.lane.inFlight++;
     this.sent.set(call.serial, call);
   }

@@ -80,10 +80,6 @@ export class Connection implements Disposable {
     return this.transport.open;
   }
 
-  get callCount(): number {
-    return this.calls.count;
-  }
-
   /** The reply's values. Calls that are started together are pipelined, and reach their destination in order. */
   call<Reply extends unknown[] = unknown[]>(request: MethodCall, deadline: Deadline): Promise<Reply> {
     return this.calls.start(request, deadline) as Promise<Reply>;

@@ -1,6 +1,7 @@
 import type { Clipboard } from "../../clipboard.ts";
 import { Deadline } from "../../deadline.ts";
-import { contentOf, offersOf, READ_FORMATS, SECRET_HINT, secretOnClipboard } from "../clipboard_formats.ts";
+import { secretOnClipboard } from "../../shared/clipboard.ts";
+import { contentOf, offersOf, READ_FORMATS, SECRET_HINT } from "../clipboard_formats.ts";
 import { Descriptor } from "./bindings/descriptors.ts";
 import { refusal } from "./refusal.ts";
 

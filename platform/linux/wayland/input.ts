@@ -68,7 +68,7 @@ export class WaylandInput implements Input {
         using sender = await open(devices, steps, deadline);
         // The keys of a text go in no record: they are up again at once, and may spell a secret.
         using _guard = await this.guard(devices, gestures.filter(({ kind }) => kind !== "text").flatMap(stepsOf));
-        await this.clicks.before(steps, deadline);
+        using _clicks = await this.clicks.before(steps, deadline);
         if (capsLocked) await play(sender, TAP_CAPS_LOCK, deadline);
         try {
           await play(sender, steps.filter((step) => !("down" in step && this.held.has(nameOf(step)))), deadline);

@@ -3,7 +3,8 @@ import type { Clipboard, ClipboardContent } from "../../clipboard.ts";
 import { Deadline } from "../../deadline.ts";
 import { DesktopError } from "../../errors.ts";
 import type { Host } from "../../platform.ts";
-import { contentOf, offersOf, READ_FORMATS, SECRET_HINT, secretOnClipboard } from "../clipboard_formats.ts";
+import { secretOnClipboard } from "../../shared/clipboard.ts";
+import { contentOf, offersOf, READ_FORMATS, SECRET_HINT } from "../clipboard_formats.ts";
 import type { XEvent } from "./bindings/events.ts";
 import {
   ConvertSelection,

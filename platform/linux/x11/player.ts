@@ -67,7 +67,7 @@ export class Player {
     if (lacking.length > 0 && this.layout.spare.length === 0) throw noSpareKey();
     const lentKeycodes = this.layout.spare.slice(0, lacking.length);
     using _guard = lentKeycodes.length > 0 ? await guard(this.host, { lentKeycodes }) : undefined;
-    await historyOf(this.x).clicks.before(steps, deadline);
+    using _clicks = await historyOf(this.x).clicks.before(steps, deadline);
     try {
       for (const [index, step] of steps.entries()) {
         const changesDevice = (step.kind === "key") !== (steps[index - 1]?.kind === "key");

@@ -27,8 +27,6 @@ export const PROCESS_INFORMATION = new Struct(24, {
 });
 export const STARTUPINFOW = new Struct(104, { cb: [0, "u32"], dwFlags: [60, "u32"], wShowWindow: [64, "u16"] });
 export const OSVERSIONINFOW = new Struct(276, { dwOSVersionInfoSize: [0, "u32"], dwBuildNumber: [12, "u32"] });
-export const WINDOWPLACEMENT = new Struct(44, { length: [0, "u32"], flags: [4, "u32"] });
-
 export const MONITORINFOEXW = new Struct(104, {
   cbSize: [0, "u32"],
   "rcMonitor.left": [4, "i32"],

@@ -120,15 +120,6 @@ Deno.test("text sent as keys is exact in any layout, and the keymap ends as it w
     });
   }
 
-  await t.step("with more new characters than there are spare keys", async () => {
-    const text = String.fromCodePoint(...Array.from({ length: 60 }, (_, index) => 0x4e00 + index));
-    const before = await keymap(desktop);
-    await desktop.cli.ok("clear", name);
-    await desktop.cli.ok("type", name, text, "--interval-ms", 1);
-    await app.becomes({ name: text });
-    assert.equal(await keymap(desktop), before);
-  });
-
   await t.step("a borrowed keyboard goes back as soon as the person stirs", async () => {
     await desktop.cli.ok("clear", name);
     const typing = desktop.cli.run(...routes.borrowed, "type", name, "x".repeat(2000), "--interval-ms", 30);
@@ -146,5 +137,16 @@ Deno.test("text sent as keys is exact in any layout, and the keymap ends as it w
     await person.becomes({ active: true, typed: "" });
     await desktop.xdotool("key", 38);
     await person.becomes({ typed: "A" });
+    await desktop.xdotool("key", "Caps_Lock");
+  });
+
+  // Last, because openbox takes seconds to get over this many changes of the keymap.
+  await t.step("with more new characters than there are spare keys", async () => {
+    const text = String.fromCodePoint(...Array.from({ length: 60 }, (_, index) => 0x4e00 + index));
+    const before = await keymap(desktop);
+    await desktop.cli.ok("clear", name);
+    await desktop.cli.ok("type", name, text, "--interval-ms", 1, "--timeout-ms", 5000);
+    await app.becomes({ name: text });
+    assert.equal(await keymap(desktop), before);
   });
 });
