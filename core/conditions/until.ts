@@ -8,13 +8,15 @@ const MIN_POLL_MS = 100;
 const MAX_POLL_MS = 5000;
 /** A look that fails this near the deadline was cut short by it. */
 const CUT_SHORT_MS = 2000;
-/** Polls are this many times as far apart as a look takes, which keeps an idle wait near 1% of a core. */
-const POLL_SPACING = 100;
+/** Polls are this many times as far apart as a look takes, which keeps an idle wait near 1% of a core, garbage collection included. */
+const POLL_SPACING = 200;
 
 /** Wakes a sleeper when anything that it watches may have changed. */
 export class Alarm {
   /** Something has happened since `sleep` last returned. */
   private rung = false;
+  /** A watched window may change its text or structure with no event. */
+  missesChanges = false;
   private wake?: () => void;
   private readonly subscriptions = new Map<string, Promise<Disposable | undefined>>();
 
@@ -35,6 +37,7 @@ export class Alarm {
 
   /** Watches the desktop's windows, and the inside of this one. */
   readonly watch = async (window?: WindowInfo): Promise<void> => {
+    if (window && !window.provider.habits(window).reportsChanges) this.missesChanges = true;
     await Promise.all([
       this.listen("windows", (ring, deadline) => this.call.platform.windows.watch(ring, deadline)),
       window?.accessible && this.listen(window.id, (ring, deadline) => window.provider.watch(window, ring, deadline)),
@@ -70,12 +73,14 @@ export interface UntilOptions {
   once?: boolean;
   /** A fixed time between looks, for what no event reports. */
   pollMs?: number;
+  /** What is waited for does not depend on bounds, which few toolkits report. */
+  ignoresBounds?: boolean;
 }
 
 /** `look`'s first result that is not undefined, or undefined when time runs out. `look` says what to watch. */
 export async function until<T>(
   call: Call,
-  { deadline, once, pollMs }: UntilOptions,
+  { deadline, once, pollMs, ignoresBounds }: UntilOptions,
   look: (watch: Alarm["watch"], alarm: Alarm) => Promise<T | undefined> | T | undefined,
 ): Promise<T | undefined> {
   using alarm = new Alarm(call, deadline);
@@ -94,11 +99,15 @@ export async function until<T>(
     if (once) return undefined;
     const now = performance.now();
     quickest = Math.min(quickest, now - before);
-    // Early polls come soon, since most waits are short. An app that never stops sending events gets a rest too.
-    const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, MIN_POLL_MS * 4 ** looks);
+    // Where events may not tell, early polls come soon, since most waits are short.
+    const early = ignoresBounds && !alarm.missesChanges ? Infinity : MIN_POLL_MS * 4 ** looks;
+    const spaced = Math.min(quickest * POLL_SPACING, MAX_POLL_MS, early);
     // A change that no event reported still gets a last look before time runs out.
     const lastChance = deadline.remainingMs - MIN_POLL_MS - 2 * quickest;
-    const woken = await alarm.sleep(pollMs ?? Math.max(MIN_POLL_MS, lastChance > 0 ? Math.min(spaced, lastChance) : spaced));
+    const woken = await alarm.sleep(
+      pollMs ?? Math.max(MIN_POLL_MS, lastChance > 0 ? Math.min(spaced, lastChance) : spaced),
+    );
+    // An app that never stops sending events gets a rest.
     if (woken && looks > 2 && performance.now() - now < 1) await deadline.sleep(Math.min(25, 5 * looks));
     if (deadline.signal?.aborted) throw deadline.error("waiting");
     if (deadline.expired) return undefined;

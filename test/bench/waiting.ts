@@ -4,7 +4,7 @@ import { type Desktop, eventually, startDesktop, type Toolkit } from "../support
 import { type Bench, figure, median } from "./bench.ts";
 import { cpuPercent } from "./meters.ts";
 
-const CPU_SAMPLE_MS = 4000;
+const CPU_SAMPLE_MS = 10_000;
 
 async function measure(bench: Bench, desktop: Desktop, toolkit: Toolkit): Promise<[string, number, number, number]> {
   await using app = await desktop.fixture(toolkit);
@@ -37,7 +37,7 @@ export default async function (bench: Bench): Promise<void> {
   for (const toolkit of ["gtk3", "gtk4", "qt6"] as const) rows.push(await measure(bench, desktop, toolkit));
   bench.table(
     "`wait --text`",
-    ["Toolkit", "Return after the change (ms)", "One `read` (ms)", "CPU meanwhile (%)"],
+    ["Toolkit", "Return after the change (ms)", "One `read` (ms)", "CPU over ten seconds of waiting (%)"],
     rows,
   );
   const late = Math.max(...rows.map(([, latency, read]) => latency - read));

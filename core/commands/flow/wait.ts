@@ -203,7 +203,9 @@ export const wait = defineCommand({
     const seen: Record<string, unknown> = {};
     const pollMs = args.event?.startsWith("app-") ? 200 : undefined;
     const found = await Promise.resolve(MODES[mode](call, args, seen))
-      .then((look) => until(call, { deadline, once: args.timeout === 0, pollMs }, look))
+      .then((look) =>
+        until(call, { deadline, once: args.timeout === 0, pollMs, ignoresBounds: args.text !== undefined }, look)
+      )
       .catch((error) => {
         if (!deadline.expired || deadline.signal?.aborted || !hasCode(error, "TIMEOUT", "ELEMENT_NOT_FOUND")) {
           throw error;

@@ -105,6 +105,7 @@ const QUIRKS = {
   gtk4: {
     ...CAUTIOUS,
     toolkit: "gtk4",
+    reportsChanges: true,
     clickDelayMs: 255,
     cache: "fields",
     getAll: true,
