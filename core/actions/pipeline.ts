@@ -109,7 +109,8 @@ async function deliver(call: Call, change: Change, alarm: Alarm, deadline: Deadl
   const untilPaused = Deadline.after(deadline.remainingMs, interruption.signal);
   if (change.element?.snapshot) change.element.snapshot.spent = true;
   call.engine.announce((service) => service.onChange?.(call, change));
-  await call.caller.tell({ sending: change.action ?? call.command.name });
+  // A suspended client takes no news once its socket is full, and must not keep the app's lock.
+  await untilPaused.race(call.caller.tell({ sending: change.action ?? call.command.name }), "telling").catch(() => {});
   await alarm.sleep(0);
   if (untilPaused.expired) {
     throw interrupted(untilPaused.error("preparing the change")).with({ delivery: "not_delivered" });
