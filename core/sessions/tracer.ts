@@ -34,7 +34,9 @@ export class Tracer {
       return JSON.stringify(entry, (key, value) => PRIVATE_FIELD.test(key) ? { redacted: true } : value) + "\n";
     };
     try {
-      const isNew = !ifPresent(() => Deno.statSync(path).size);
+      const existing = ifPresent(() => Deno.statSync(path));
+      if (existing?.isFifo) throw new Error("it is a pipe, which could block the daemon");
+      const isNew = !existing?.size;
       if (isNew && call.globals.trace === undefined) Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       const text = (isNew ? line("trace.meta", { schema: TRACE_SCHEMA }) : "") + line(event, fields);
       Deno.writeTextFileSync(path, text, { append: true, mode: isNew ? 0o600 : undefined });

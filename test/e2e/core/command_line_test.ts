@@ -98,6 +98,9 @@ Deno.test("the command line, with no display", async (t) => {
     assert.ok(page.includes("&lt;script&gt;") && !page.includes("<script"));
     await inSession.fails("ACTION_FAILED", "trace", "export", "--out", "/dev/full/trace.html");
     await cli.fails("ACTION_FAILED", "wait", 1, "--trace", "/dev/full", "--trace-strict");
+    const pipe = sandbox.path("pipe");
+    await sandbox.output("mkfifo", pipe);
+    await cli.fails("ACTION_FAILED", "wait", 1, "--trace", pipe, "--trace-strict");
     await inSession.ok("session", "end");
     assert.equal((await inSession.fails("INVALID_ARGS", "status")).details.kind, "session_ended");
     assert.deepEqual((await cli.ok("session", "gc")).removed, []);
