@@ -39,11 +39,11 @@ export function writeFailure(path: string, cause: unknown): DesktopError {
 
 /** Replaces the file whole or not at all, so that a crash or a full disk never leaves half of one. */
 export function replaceFile(path: string, content: string | Uint8Array, { makeFolder = true } = {}): void {
-  const draft = `${path}.${Deno.pid}.tmp`;
+  const draft = `${path}.${randomBytes(6).toString("hex")}.tmp`;
   try {
     if (makeFolder) Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-    Deno.writeFileSync(draft, bytes, { mode: 0o600 });
+    Deno.writeFileSync(draft, bytes, { mode: 0o600, createNew: true });
     Deno.renameSync(draft, path);
   } catch (cause) {
     Deno.remove(draft).catch(() => {});
