@@ -171,7 +171,9 @@ export class Guards {
       return true;
     }
     if (!window.accessible || (element && effect.kind === "text")) return false;
-    if (this.hasTerminal.get(window.id) === undefined) call.own(await observe(call, window, { extent: "visible" }));
+    // Input with no element may follow no read at all, and the window may have opened a terminal since the last.
+    const known = this.hasTerminal.get(window.id);
+    if (known === undefined || (!known && !element)) call.own(await observe(call, window, { extent: "visible" }));
     return this.hasTerminal.get(window.id) === true;
   }
 
