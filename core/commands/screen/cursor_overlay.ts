@@ -4,6 +4,7 @@ import { flag } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineCommand } from "../../command.ts";
 import { type Session, Sessions } from "../../sessions/sessions.ts";
+import { activationOf } from "../record/session.ts";
 import { overlaySettings, Presence, twoNumbers } from "./presence.ts";
 
 const IGNORED = "Accepted and ignored";
@@ -62,8 +63,7 @@ export const cursorOverlayEnable = defineCommand({
       rendered: await call.engine.service(Presence).introduce(call, settings),
       cursor_overlay: described(true, settings),
       ignored: ignored.length > 0 ? ignored : undefined,
-      next: `export AGENT_DESKTOP_SESSION=${session_id}`,
-      activation: { environment: "AGENT_DESKTOP_SESSION", value: session_id },
+      ...activationOf(session_id, call.platform.os),
     };
   },
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Holdable } from "../../../platform/input.ts";
 import type { Plan } from "../../../platform/plan.ts";
 import type { Change } from "../../actions/change.ts";
-import { formatCombo, refuseBlocked } from "../../actions/combo.ts";
+import { formatCombo } from "../../actions/combo.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { type ActionResult, skipped } from "../../actions/result.ts";
 import { requireHeaded } from "../../actions/routes.ts";
@@ -69,8 +69,6 @@ export const keyDown = defineChange({
   positionals: ["combo"],
   async run(call, args) {
     const combo = checkedCombo(call, args);
-    const modifiers = [...new Set([...call.engine.service(Holds).modifiers, ...combo.modifiers])];
-    if (!args.force) refuseBlocked({ key: combo.key, modifiers }, call.platform.os);
     return {
       ...await press(call, { kind: "keys", combo }, args.hold_ms),
       combo: formatCombo(combo),
