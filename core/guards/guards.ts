@@ -32,6 +32,7 @@ export interface Permit {
   begin(): Promise<{ finish(outcome: ActionResult | DesktopError): Promise<void> }>;
 }
 
+type Input = Pick<Change, "window" | "element" | "effect">;
 type App = WindowInfo | NonNullable<Change["app"]>;
 
 export class Guards {
@@ -94,6 +95,12 @@ export class Guards {
     else if (!options.root && options.extent !== "node" && complete) this.hasTerminal.set(window.id, false);
   }
 
+  /** A drop is input to the window that takes it, which a terminal reads as typing. */
+  async requireDrop(call: Call, window: WindowInfo): Promise<void> {
+    this.require(call, "input", window);
+    await this.requireShellForTerminal(call, { window, effect: { kind: "click" } });
+  }
+
   async permit(call: Call, change: Change): Promise<Permit> {
     const ledger = this.engine.service(Ledger);
     let spentMs = 0;
@@ -118,9 +125,7 @@ export class Guards {
     const first = await recordingRefusal(async () => {
       for (const reading of readings) {
         this.requireGrants(call, reading);
-        if (!this.allows(call, "shell", reading.window) && await this.reachesTerminal(call, reading)) {
-          this.require(call, "shell", reading.window);
-        }
+        await this.requireShellForTerminal(call, reading);
       }
       return await this.approvalFor(call, readings);
     });
@@ -164,8 +169,14 @@ export class Guards {
     return undefined;
   }
 
+  private async requireShellForTerminal(call: Call, input: Input): Promise<void> {
+    if (!this.allows(call, "shell", input.window) && await this.reachesTerminal(call, input)) {
+      this.require(call, "shell", input.window);
+    }
+  }
+
   /** Any input to a terminal's window counts, since a click or a shortcut can paste. Text for another field does not. */
-  private async reachesTerminal(call: Call, { window, element, effect }: Change): Promise<boolean> {
+  private async reachesTerminal(call: Call, { window, element, effect }: Input): Promise<boolean> {
     if (!window || !effect || effect.kind === "motion") return false;
     if (element?.node.states.has("terminal") || this.namesOf(window).some((name) => TERMINAL_APPS.test(name))) {
       return true;
