@@ -89,6 +89,13 @@ export class Call {
     this.engine.service(Guards).require(this, capability, window);
   }
 
+  /** The window as this caller may see it: one that it may not read has no title, which can say much. */
+  censored(window: WindowInfo): WindowInfo {
+    return this.engine.service(Guards).allows(this, "read", window)
+      ? window
+      : { ...window, title: "", accessible: false };
+  }
+
   trace(event: string, fields?: Record<string, unknown>): void {
     this.engine.service(Tracer).emit(this, event, fields);
   }

@@ -165,7 +165,7 @@ export function layersOf(window: WindowInfo, all: readonly WindowInfo[]): Window
   return [...new Set([...owned, ...owned.flatMap((layer) => layersOf(layer, rest))])];
 }
 
-export function narrow(windows: readonly WindowInfo[], what: string, preferred?: WindowInfo): WindowInfo {
+export function narrow(call: Call, windows: readonly WindowInfo[], what: string, preferred?: WindowInfo): WindowInfo {
   const tests: ((window: WindowInfo) => boolean)[] = [
     (window) => window.visible !== false && !window.minimized,
     (window) => preferred !== undefined && window.id === frontmostOf(preferred, windows).id,
@@ -182,7 +182,7 @@ export function narrow(windows: readonly WindowInfo[], what: string, preferred?:
   if (left.length === 0) throw windowNotFound(`${what} has no window`);
   throw new DesktopError("AMBIGUOUS_TARGET", `${what} has ${left.length} windows`, {
     suggestion: `Name one, as in: --window-id ${left[0]!.id}`,
-    details: { candidates: left.slice(0, MAX_CANDIDATES).map(windowRecord) },
+    details: { candidates: left.slice(0, MAX_CANDIDATES).map((window) => windowRecord(call.censored(window))) },
   });
 }
 
@@ -240,7 +240,7 @@ export async function resolvePlace(
   if (app !== undefined) {
     const siblings = await windowsOf(call, app, deadline);
     const preferred = fallback === "focused" ? undefined : memoryOf(call).window;
-    return { window: narrow(siblings, JSON.stringify(app), preferred), siblings };
+    return { window: narrow(call, siblings, JSON.stringify(app), preferred), siblings };
   }
   const focused = async (): Promise<Place | undefined> =>
     await placeOfId(call, await call.platform.windows.focusedId(deadline), deadline);

@@ -67,7 +67,7 @@ export class Expectations {
     return conditions.map(({ source, kind }, index) => {
       const { holds, evidence } = now[index] ?? {};
       // Doubt beforehand means that it may have held. A file holds only if it differs from before.
-      const wasFalse = kind === "file" || before[index]!.holds === false;
+      const wasFalse = kind === "file" ? before[index]!.holds !== undefined : before[index]!.holds === false;
       return { condition: source, outcome: !holds ? "not_met" : wasFalse ? "became_true" : "held_before", evidence };
     });
   }

@@ -26,7 +26,10 @@ const FIRST_EVENT_MS = 150;
 const FIRST_DIALOG_EVENT_MS = 1000;
 const REPORTS_SURFACES = /^((double-|triple-|right-)?click|expand|select|press|menu)$/;
 
-async function windowAimedAt(call: Call, { window, element, point }: Change): Promise<WindowInfo | undefined> {
+export async function windowAimedAt(
+  call: Call,
+  { window, element, point }: Pick<Change, "window" | "element" | "point">,
+): Promise<WindowInfo | undefined> {
   if (window || element || !point) return window ?? element?.window;
   const id = await call.platform.windows.idAt(point, call.deadline);
   return id === undefined ? undefined : await windowById(call, id);

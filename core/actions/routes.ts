@@ -98,7 +98,10 @@ function bringForward(call: Call, window: WindowInfo, gestures: readonly Gesture
         if (id === undefined || (cover && !isListed(cover) && cover.pid === window.pid)) return;
         throw new DesktopError("ACTION_FAILED", "Another window covers the target", {
           suggestion: "agent-desktop list-windows",
-          details: { kind: "occluded", occluder: { role: "window", name: cover?.title, bounds: cover?.bounds } },
+          details: {
+            kind: "occluded",
+            occluder: { role: "window", name: cover && call.censored(cover).title, bounds: cover?.bounds },
+          },
         });
       } catch (error) {
         throw DesktopError.from(error).with({ delivery: "not_delivered" });

@@ -1,20 +1,11 @@
 import { invalidArgs } from "../../platform/errors.ts";
-import { ifPresent, replaceFile, writeFailure } from "../files.ts";
+import { saveOutput } from "../files.ts";
 import { type Size, sizeOfPng, startsLikePng } from "./png.ts";
 
 const MAX_PNG_BYTES = 128 * 1024 * 1024;
 
-/** It replaces an earlier picture or an empty file. Anything else there is more likely a slip than meant to be lost. */
 export function savePng(path: string, png: Uint8Array): void {
-  let replaceable: boolean;
-  try {
-    const existing = ifPresent(() => Deno.statSync(path));
-    replaceable = !existing || (existing.isFile && (existing.size === 0 || startsLikePng(headOf(path))));
-  } catch (cause) {
-    throw writeFailure(path, cause);
-  }
-  if (!replaceable) throw invalidArgs(`${path} exists and is not a PNG file`, { suggestion: "Name a new file" });
-  replaceFile(path, png, { makeFolder: false });
+  saveOutput(path, png, { name: "a PNG file", startsLike: startsLikePng });
 }
 
 export async function readPng(path: string): Promise<Size & { png: Uint8Array }> {
@@ -27,15 +18,4 @@ export async function readPng(path: string): Promise<Size & { png: Uint8Array }>
   const dimensions = sizeOfPng(png);
   if (!dimensions) throw invalidArgs(`${path} is not a PNG file, or is damaged`);
   return { png, ...dimensions };
-}
-
-function headOf(path: string): Uint8Array {
-  const file = Deno.openSync(path);
-  try {
-    const head = new Uint8Array(16);
-    file.readSync(head);
-    return head;
-  } finally {
-    file.close();
-  }
 }

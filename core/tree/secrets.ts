@@ -50,7 +50,7 @@ export class Secrets {
   /** Marks the tree's secret fields `secure`. */
   mark(window: WindowInfo, tree: Tree): void {
     for (const node of tree.nodes) {
-      if (node.role !== "textfield" && !node.states.has("secure")) continue;
+      if (!takesText(node) && !node.states.has("secure")) continue;
       const labelSaysSo = !node.states.has("terminal") && soundsSecret(`${tree.nameOf(node)} ${node.hint ?? ""}`);
       const key = keyOf(window, node);
       if (!node.states.has("secure") && !labelSaysSo && !this.known.get(key) && !this.declared.includes(key)) continue;
@@ -58,6 +58,10 @@ export class Secrets {
       conceal(node);
     }
   }
+}
+
+function takesText({ role, states }: UiNode): boolean {
+  return role === "textfield" || role === "incrementor" || (role === "combobox" && states.has("editable"));
 }
 
 function keyOf(window: WindowInfo, node: UiNode): string {

@@ -5,7 +5,7 @@ import type { Gesture } from "../../../platform/input.ts";
 import type { Intent } from "../../../platform/tree.ts";
 import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { handsFor } from "../../actions/hands.ts";
-import { applyChange } from "../../actions/pipeline.ts";
+import { applyChange, windowAimedAt } from "../../actions/pipeline.ts";
 import { opensPopup } from "../../actions/popups.ts";
 import type { ActionResult } from "../../actions/result.ts";
 import { chooseRoute, requireHeaded } from "../../actions/routes.ts";
@@ -14,6 +14,7 @@ import { milliseconds, pointArg, type Scope, scopeArgs, targetText, timeoutArg }
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import { type Element, resolveElement } from "../../element.ts";
+import { Guards } from "../../guards/guards.ts";
 import { attend } from "../../scope.ts";
 import { isShown } from "../../tree/query.ts";
 
@@ -217,7 +218,10 @@ export const drag = defineChange({
       }
     }
     const gesture: Gesture = { kind: "drag", from: from.point, to: to.point, durationMs, dropDelayMs };
-    const result = await gestureFrom(call, from, gesture, "drag", !await canBeAddressed(from, to));
+    const addressed = await canBeAddressed(from, to);
+    const receiver = addressed ? undefined : await windowAimedAt(call, to);
+    if (receiver) await call.engine.service(Guards).requireDrop(call, receiver);
+    const result = await gestureFrom(call, from, gesture, "drag", !addressed);
     const watched = (args.wait_for_scope === "to" ? to.element ?? from.element : from.element ?? to.element)?.window;
     if (watched) attend(call, watched);
     const ends = { from: xy(from.point), to: xy(to.point) };

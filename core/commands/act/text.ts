@@ -49,6 +49,7 @@ function textOf(
 }
 
 function markIfSecret(call: Call, { window, node }: Element): boolean {
+  if (call.args.secret === true && node.role === "cell") throw invalidArgs("A cell cannot be kept secret");
   if (call.args.secret === true) call.engine.service(Secrets).declare(window, node);
   return call.args.secret === true || node.states.has("secure");
 }

@@ -12,8 +12,11 @@ import { attend, isListed, windowRecord } from "../../scope.ts";
 import { Arrival } from "./arrival.ts";
 
 /** Opening one of these runs it. */
-const RUNNABLE =
-  /\.(desktop|app|command|tool|exe|com|bat|cmd|ps1|vb[se]?|jse?|ws[fh]|hta|msi|lnk|scr|jar|sh|pyw?|appimage)\/?$/i;
+const RUNNABLE = new RegExp(
+  "\\.(desktop|sh|pyw?|appimage|jar|jnlp|app|command|tool|terminal|workflow|pkg|(file|inet)loc|" +
+    "exe|com|bat|cmd|ps1|vb[se]?|jse?|ws[fh]|hta|ms[icp]|lnk|sc[rf]|reg|cpl|pif|url|chm|appref-ms)/?$",
+  "i",
+);
 const PLAIN_SCHEMES = ["http:", "https:", "mailto:"];
 
 async function checkedTarget(call: Call, given: string): Promise<string> {

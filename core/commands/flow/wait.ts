@@ -19,6 +19,7 @@ import { visibleWindows } from "../../guards/visibility.ts";
 import { looksLikeRef } from "../../refs/ref.ts";
 import { newSnapshot } from "../../refs/snapshots.ts";
 import { appsNamed, attend, isListed, requireApps, resolvePlace, windowRecord } from "../../scope.ts";
+import { noteOf } from "../shell/notifications.ts";
 import { openSurfaces } from "../../surfaces.ts";
 import { deservesRef, mentions, normalize } from "../../tree/query.ts";
 import { observe } from "../../tree/view.ts";
@@ -124,15 +125,7 @@ const notification: Mode = async (call, args) => {
       !old.has(id) && has(appName, args.app) && has(`${title}\n${body}`, args.text)
     );
     if (index < 0) return undefined;
-    const { appName, title, body, actions } = all[index]!;
-    const note = {
-      index: index + 1,
-      app_name: appName,
-      title,
-      body,
-      actions: actions.length > 0 ? actions : undefined,
-    };
-    return { condition: "notification", matched: true, notification: note };
+    return { condition: "notification", matched: true, notification: noteOf(all[index]!, index) };
   };
 };
 

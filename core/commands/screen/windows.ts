@@ -196,7 +196,7 @@ async function windowTitled(call: Call, title: string, { app, window_id: id }: S
   );
   if (candidates.length === 0) throw windowNotFound(`No window's title contains ${JSON.stringify(title)}`);
   const exact = candidates.filter((window) => window.title === title);
-  return attend(call, narrow(exact.length > 0 ? exact : candidates, `The title ${JSON.stringify(title)}`));
+  return attend(call, narrow(call, exact.length > 0 ? exact : candidates, `The title ${JSON.stringify(title)}`));
 }
 
 export const focusWindow = defineChange({
