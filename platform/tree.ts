@@ -57,6 +57,8 @@ export interface Habits {
   clickDelayMs: number;
   /** The gestures that it acts on when they are addressed to its unfocused window. */
   honours: ReadonlySet<GestureKind>;
+  /** Addressed clicks in a row beyond this many are miscounted. */
+  mostClicks?: number;
   /** Events report changes of text and structure, so a wait for text needs to poll only rarely. */
   reportsChanges: boolean;
   /** Its menus and drop-down lists grab the keyboard while they are open, however they were opened. */

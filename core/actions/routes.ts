@@ -126,8 +126,10 @@ export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
 
   const addressed = window.provider.input ?? platform.input.addressed;
   const quiet = addressed && !globals.semantic_only ? await synthetic?.("window") : undefined;
-  const { honours, popupsGrab } = window.provider.habits(window);
-  if (quiet && !(quiet.opensPopup && popupsGrab) && gesturesOf(quiet).every(({ kind }) => honours.has(kind))) {
+  const { honours, mostClicks = Infinity, popupsGrab } = window.provider.habits(window);
+  const isHonoured = (gesture: Gesture): boolean =>
+    honours.has(gesture.kind) && (gesture.kind !== "click" || gesture.count <= mostClicks);
+  if (quiet && !(quiet.opensPopup && popupsGrab) && gesturesOf(quiet).every(isHonoured)) {
     const plan = await planInput(quiet, (gestures) => addressed!.plan(window, gestures, deadline));
     if (plan && !plan.takesFocus) return { route: "window", plan };
   }

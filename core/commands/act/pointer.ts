@@ -145,13 +145,12 @@ async function gestureFrom(
 
 /**
  * Drag and drop follows the real pointer, and a widget gets addressed events only while they lie over it. So a drag is
- * addressed only where it stays on one surface: one element, or one sheet. A provider's own input has neither limit.
+ * addressed only where it stays on one element. A provider's own input has neither limit.
  */
 async function canBeAddressed({ element: source }: Spot, { element: target, point }: Spot): Promise<boolean> {
   if (!source || (target && target.window.id !== source.window.id)) return false;
   const { window, view, node } = source;
   if (window.provider.input) return !window.bounds || contains(window.bounds, point);
-  if ([node, target?.node].every((end) => end?.role === "cell" && end.states.has("editable"))) return true;
   await view.fill([node], ["bounds"]);
   return node.bounds?.space === "screen" && contains(node.bounds, point);
 }

@@ -97,6 +97,9 @@ const QUIRKS = {
   libreoffice: {
     ...ATK,
     toolkit: "libreoffice",
+    // While a button is down, a timer scrolls and selects towards the real pointer.
+    honours: gestures("text", "keys", "click", "move", "wheel"),
+    mostClicks: 2,
     twinMenuBar: true,
     misplaces: "ROOT_PANE",
     deafScrollbars: true,
