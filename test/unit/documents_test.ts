@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { posix } from "node:path";
 import { encode } from "npm:gpt-tokenizer@4.1.2/encoding/o200k_base";
 import { marked } from "marked";
 import { parse } from "npm:shell-quote@1.12.1";
@@ -7,6 +9,7 @@ import { checkArgs } from "../../core/command.ts";
 import { findCommand } from "../../core/commands/table.ts";
 import { DOCUMENTS } from "../../core/documents.ts";
 import { SKILLS } from "../../core/skills.ts";
+import { REPOSITORY } from "../support/mod.ts";
 
 function tokensOf(markdown, type) {
   const found = [];
@@ -64,6 +67,16 @@ Deno.test("every command line within a sentence parses, though it may have gaps 
       .map(({ argv, message }) => `${path}: ${argv.join(" ")}: ${message}`)
   );
   assert.deepEqual(problems, []);
+});
+
+Deno.test("every relative link leads to a file", () => {
+  const broken = Object.entries(DOCUMENTS).flatMap(([path, markdown]) =>
+    [...tokensOf(markdown, "link"), ...tokensOf(markdown, "image")]
+      .filter(({ href }) => !/^(\w+:|#)/.test(href))
+      .filter(({ href }) => !existsSync(posix.join(REPOSITORY, posix.dirname(path), href.split("#")[0])))
+      .map(({ href }) => `${path}: ${href}`)
+  );
+  assert.deepEqual(broken, []);
 });
 
 Deno.test("the skills follow the Agent Skills layout", () => {

@@ -147,9 +147,15 @@ export const policyRevoke = defineCommand({
     const covered = (grant: Rule): boolean =>
       grant.capability === rule.capability && (rule.app === undefined || sameName(grant.app, rule.app)) &&
       (rule.caller === undefined || sameName(grant.caller, rule.caller));
-    await call.engine.service(PolicyFile).edit(call.deadline, (text, { revoke }) => {
-      const rest = withoutRules(text, "grant", (grant) => covered(grant) && !(rule.until && sameScope(grant, rule)));
-      return revoke.some((other) => sameScope(other, rule) && !other.until) ? rest : withTable(rest, "revoke", rule);
+    await call.engine.service(PolicyFile).edit(call.deadline, (text, { grant, revoke }) => {
+      // A narrower grant outranks the revoke. For a time, it is matched by a revoke of its own and not lost.
+      const narrower = rule.until ? grant.filter((each) => covered(each) && !sameScope(each, rule)) : [];
+      return [rule, ...narrower]
+        .filter((scope) => !revoke.some((other) => sameScope(other, scope) && !other.until))
+        .reduce(
+          (edited, scope) => withTable(edited, "revoke", { ...scope, until: rule.until }),
+          rule.until ? text : withoutRules(text, "grant", covered),
+        );
     });
     return describe(call);
   },

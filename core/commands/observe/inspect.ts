@@ -57,7 +57,8 @@ export const get = defineCommand({
       states: statesOf(node),
       url: node.url,
     }[property];
-    return { ref: args.ref_id, property, value: value ?? null, live: property === "bounds" || undefined };
+    const truncated = (value === content && [...content ?? ""].length >= MAX_TEXT_BYTES) || undefined;
+    return { ref: args.ref_id, property, value: value ?? null, live: property === "bounds" || undefined, truncated };
   },
 });
 

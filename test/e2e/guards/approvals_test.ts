@@ -87,7 +87,10 @@ Deno.test("the person's controls", async (t) => {
     await cli.fails("POLICY_DENIED", "policy", "check", "browser");
     await atTerminal(cli, "policy", "grant", "browser", "--for", "1h");
     await cli.ok("policy", "check", "browser");
-    await cli.ok("policy", "revoke", "browser");
+    await atTerminal(cli, "policy", "grant", "browser", "--caller", "cli");
+    assert.equal((await cli.ok("policy", "revoke", "browser", "--for", "1h")).grant.length, 2);
+    await cli.fails("POLICY_DENIED", "policy", "check", "browser");
+    assert.deepEqual((await cli.ok("policy", "revoke", "browser")).grant, []);
     assert.ok(!(await cli.ok("policy", "show")).granted.includes("browser"));
     app.has({ presses: 0 });
   });

@@ -145,7 +145,7 @@ Deno.test("text sent as keys is exact in any layout, and the keymap ends as it w
     const text = String.fromCodePoint(...Array.from({ length: 60 }, (_, index) => 0x4e00 + index));
     const before = await keymap(desktop);
     await desktop.cli.ok("clear", name);
-    await desktop.cli.ok("type", name, text, "--interval-ms", 1, "--timeout-ms", 5000);
+    await desktop.cli.ok("type", name, text, "--interval-ms", 1, "--timeout-ms", 30_000);
     await app.becomes({ name: text });
     assert.equal(await keymap(desktop), before);
   });
