@@ -1,5 +1,5 @@
 /** Lets esbuild find the npm packages that Deno has resolved, which are in its cache and not in node_modules. */
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, sep } from "node:path";
 import type { Plugin } from "esbuild";
@@ -23,9 +23,9 @@ export async function npmPackages(entry: string): Promise<Record<string, NpmPack
   const unresolved = graph.modules.find(({ error }: { error?: string }) => error);
   if (unresolved) throw new Error(`Could not fetch what ${entry} imports: ${unresolved.error}`);
   const packages: Record<string, NpmPackage> = graph.npmPackages;
-  // esbuild names each file by its real path.
-  for (const it of Object.values(packages)) it.localPath &&= realpathSync(it.localPath);
-  return packages;
+  // The lock file also lists packages that nothing here needs. esbuild names each file by its real path.
+  const cached = Object.entries(packages).filter(([, { localPath }]) => existsSync(localPath));
+  return Object.fromEntries(cached.map(([key, it]) => [key, { ...it, localPath: realpathSync(it.localPath) }]));
 }
 
 export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
@@ -34,7 +34,7 @@ export function npmResolver(packages: Record<string, NpmPackage>): Plugin {
   const direct = all.filter(({ name, version }) => imports.includes(`npm:${name}@${version}`));
   const visibleFrom = (importer: string): NpmPackage[] => {
     const owner = all.find(({ localPath }) => importer.startsWith(localPath + sep));
-    return owner?.dependencies.map((key) => packages[key]!) ?? direct;
+    return owner?.dependencies.flatMap((key) => packages[key] ?? []) ?? direct;
   };
   return {
     name: "npm packages",
