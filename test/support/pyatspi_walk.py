@@ -31,7 +31,7 @@ def walk(node, within):
             "role": kind,
             "name": node.name.strip(),
             "within": within,
-            "checked": states.contains(pyatspi.STATE_CHECKED),
+            "checked": states.contains(pyatspi.STATE_CHECKED) or states.contains(pyatspi.STATE_PRESSED),
             "showing": states.contains(pyatspi.STATE_SHOWING),
         }
     for child in node:

@@ -43,6 +43,12 @@ Deno.test("refs, selectors and scope", async (t) => {
     );
   });
 
+  await t.step("list-surfaces gives the window that xdotool finds", async () => {
+    const window = await desktop.xdotool("search", "--onlyvisible", "--pid", app.pid);
+    const { pid, surfaces } = await cli.ok("list-surfaces", "--app", app.app);
+    assert.deepEqual([pid, surfaces], [app.pid, [{ id: `w-${window}`, type: "window", title: "Fixture" }]]);
+  });
+
   await t.step("a ref outlives the daemon, twins included", async () => {
     const twin = await app.ref("button", "Twin", 1);
     await cli.ok("daemon", "stop");
