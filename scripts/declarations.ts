@@ -17,7 +17,8 @@ const RELATIVE_IMPORT = /(?<=from "|import\(")(\.[^"]*)\.[jt]s(?=")/g;
 async function createProgram(): Promise<ts.Program> {
   const [needed, nodeTypes, denoTypes] = await Promise.all([
     npmPackages(ENTRY),
-    npmPackages("npm:@types/node@20.19.25"),
+    // In the lock file, these older types would replace Deno's own for the whole project.
+    npmPackages("npm:@types/node@20.19.25", "--no-lock"),
     new Deno.Command(Deno.execPath(), { args: ["types"] }).output(),
   ]);
   const folderOf = (wanted: string): string =>

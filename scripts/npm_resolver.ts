@@ -15,8 +15,8 @@ export interface NpmPackage {
 }
 
 /** The packages that these modules need, by key. Any that is missing from the cache is downloaded. */
-export async function npmPackages(entry: string): Promise<Record<string, NpmPackage>> {
-  const args = ["info", "--json", "--quiet", entry];
+export async function npmPackages(entry: string, ...flags: string[]): Promise<Record<string, NpmPackage>> {
+  const args = ["info", "--json", "--quiet", ...flags, entry];
   const info = new Deno.Command(Deno.execPath(), { args, cwd: ROOT, stderr: "inherit" });
   const { success, stdout } = await info.output();
   const graph = success ? JSON.parse(new TextDecoder().decode(stdout)) : { modules: [{ error: "see above" }] };
