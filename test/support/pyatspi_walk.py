@@ -26,12 +26,13 @@ KINDS = {
 def walk(node, within):
     kind = KINDS.get(node.getRole())
     states = node.getState()
+    pressed_toggle = node.getRole() == pyatspi.ROLE_TOGGLE_BUTTON and states.contains(pyatspi.STATE_PRESSED)
     if kind:
         yield {
             "role": kind,
             "name": node.name.strip(),
             "within": within,
-            "checked": states.contains(pyatspi.STATE_CHECKED) or states.contains(pyatspi.STATE_PRESSED),
+            "checked": states.contains(pyatspi.STATE_CHECKED) or pressed_toggle,
             "showing": states.contains(pyatspi.STATE_SHOWING),
         }
     for child in node:
