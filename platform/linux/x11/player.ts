@@ -28,6 +28,8 @@ export interface Sink {
   caughtUp(deadline: Deadline): Promise<boolean>;
 }
 
+const LOOKUP_MS = 25;
+
 const historyOf = perConnection(() => ({
   clicks: new ClickSpacing(),
   /** Deliveries to different apps may overlap, but there is one keymap to lend keycodes from. */
@@ -117,6 +119,7 @@ export class Player {
     const lacking = keysymsIn(upcoming).filter((keysym) => !this.layout.chord(keysym)).slice(0, spare.length);
     for (const [index, keysym] of lacking.entries()) this.lent.set(keysym, spare[index]!);
     await this.x.sendAll([...this.lent].map(([keysym, keycode]) => lendKey(keycode, keysym)));
+    await this.catchUp(deadline);
   }
 
   /** An app looks a key up when it reads the event, so a lent keycode must keep its meaning until then. */
@@ -124,7 +127,12 @@ export class Player {
     await this.sink.flush();
     if (this.lent.size === 0) {
       await this.sink.caughtUp(deadline.within(Math.min(CATCH_UP_MS, deadline.remainingMs / 2)));
-    } else if (!await this.sink.caughtUp(deadline)) throw deadline.error("waiting for the app to read the keys");
+      return;
+    }
+    if (!await this.sink.caughtUp(deadline)) throw deadline.error("waiting for the app to read the keys");
+    // Browsers answer a ping before they have looked up the keys ahead of it, or fetched a new keymap.
+    await deadline.sleep(LOOKUP_MS);
+    await this.sink.caughtUp(deadline);
   }
 }
 

@@ -49,6 +49,7 @@ export const documentJobs: Job[] = [{
   },
 }, {
   name: "jEdit, in Java: replace a name throughout a letter",
+  privateOnly: "while it starts, Swing sometimes takes a key or two that the person types",
   async run(desk) {
     await desk.do("launch", "jEdit", "--arg", desk.write("letter.txt", LETTER));
     const { window } = await desk.do("wait", "--window", "letter.txt");
