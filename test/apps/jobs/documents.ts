@@ -95,6 +95,7 @@ export const documentJobs: Job[] = [{
   },
 }, {
   name: "Zim: make a notebook, and write on a new page",
+  privateOnly: "on a busy machine, a key that the person types is often lost as its windows come and go",
   async run(desk) {
     await desk.do("launch", "zim");
     await desk.do("set-value", "textfield:Folder", desk.path("notes"));
