@@ -13,6 +13,8 @@ import { refusal } from "./refusal.ts";
 /** A compositor disconnects, and so kills, an app that falls a few hundred events behind. */
 const STEP_MS = 3;
 const RELEASE_MS = 2000;
+/** The watchdog must first find out what the compositor offers, and has no second chance. */
+const UNDO_MS = 30_000;
 const XKB_KEY_Caps_Lock = 0xffe5;
 const TAP_CAPS_LOCK = [true, false].map((down): Step => ({ kind: "key", keysym: XKB_KEY_Caps_Lock, down }));
 
@@ -98,7 +100,7 @@ export class WaylandInput implements Input {
   async undo(records: readonly unknown[]): Promise<void> {
     const releases = records.flatMap((record) => (record as Partial<Held> | null)?.waylandRelease ?? []);
     if (releases.length === 0) return;
-    const deadline = Deadline.after(RELEASE_MS);
+    const deadline = Deadline.after(UNDO_MS);
     const [, devices] = await this.devices(deadline);
     using sender = await devices.open(releases, deadline);
     await play(sender, releases, deadline);
