@@ -39,6 +39,13 @@ export interface Finding {
   suggestion?: string;
 }
 
+export interface ProcessLink {
+  pid: number;
+  executable: string;
+  /** The whole command line, with the program's own name first. */
+  args: readonly string[];
+}
+
 export interface System {
   /** With `request`, prompts the person or turns accessibility on. */
   permissions(request: boolean, deadline: Deadline): Promise<Permissions>;
@@ -47,7 +54,7 @@ export interface System {
   /** What works here and what is missing. It never throws. */
   diagnose(deadline: Deadline): Promise<Finding[]>;
   /** The program at the other end of the daemon's socket, and its ancestors, as the OS knows them. */
-  processChain(pid: number): { pid: number; executable: string; args: readonly string[]; hasTerminal: boolean }[];
+  processChain(pid: number): ProcessLink[];
 }
 
 /**

@@ -20,9 +20,11 @@ export interface Request {
   globals?: Globals;
 }
 
+export const DOORS = ["cli", "mcp", "library", "console", "run"] as const;
+
 /** What a client says of itself. It travels with each call and is never stored. */
 export interface Origin {
-  door: "cli" | "mcp" | "library" | "console" | "run";
+  door: (typeof DOORS)[number];
   cwd: string;
   env: Readonly<Record<string, string>>;
   /** The agent's name for the highlight. A label, never authority. */

@@ -7,7 +7,7 @@ import type { Engine } from "../engine.ts";
 import { failure } from "../envelope.ts";
 import { excessIn } from "./json.ts";
 import type { Channel, ClientMessage, DaemonMessage, FinalMessage, Request } from "./protocol.ts";
-import { HEARTBEAT_MS, MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
+import { DOORS, HEARTBEAT_MS, MAX_REQUEST_BYTES, Wire } from "./protocol.ts";
 
 /** How long calls in flight get to answer once the daemon has begun to stop. */
 const DRAIN_MS = 2000;
@@ -35,7 +35,7 @@ const name = z.string().max(200);
 const record = z.record(name, z.unknown());
 const opening = z.object({
   origin: z.object({
-    door: z.enum(["cli", "mcp", "library", "console", "run"]),
+    door: z.enum(DOORS),
     cwd: z.string(),
     env: z.record(z.string(), z.string()),
     label: name.optional(),

@@ -2,6 +2,7 @@
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
 import { CAPABILITIES, type Capability } from "../command.ts";
+import { DOORS } from "../daemon/protocol.ts";
 import { normalize } from "../tree/query.ts";
 
 /** The capabilities that are used on one app at a time, and so can be limited to one. */
@@ -90,7 +91,7 @@ const PASSWORD_MANAGERS = new RegExp([
 
 export interface Use {
   capability: Capability;
-  /** Lower-case names of the caller: its door, and its program. Asked for only if a rule needs the program. */
+  /** Names of the caller: its door, and its program. Asked for only if a rule needs the program. */
   door: string;
   programs(): readonly string[];
   /** Lower-case names of the app, if the use is on one. */
@@ -108,10 +109,15 @@ function isAmong(name: string, names: readonly string[]): boolean {
   return names.map(normalize).includes(normalize(name));
 }
 
+/** A door's name never stands for a program, though many an agent's script is called cli.js. */
+function isCaller(name: string, use: Use): boolean {
+  return isAmong(name, isAmong(name, DOORS) ? [use.door] : use.programs());
+}
+
 function applies({ capability, app, caller, until }: Rule, use: Use): boolean {
   return capability === use.capability && (until === undefined || use.now < until.getTime()) &&
     (app === undefined || isAmong(app, use.app ?? [])) &&
-    (caller === undefined || isAmong(caller, [use.door]) || isAmong(caller, use.programs()));
+    (caller === undefined || isCaller(caller, use));
 }
 
 /** The built-in rule that covers this use. */

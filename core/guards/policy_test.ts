@@ -43,6 +43,13 @@ Deno.test("a grant ends at its time, and holds only for its caller", () => {
   assert.equal(granted(grant('caller = "bot"'), "browser"), false);
 });
 
+Deno.test("a script goes by its own name and its interpreter's, and never by a door's", () => {
+  const agent = { door: "mcp", program: "/opt/My Apps/node /opt/agent/cli.js" };
+  const opens = (caller) => granted(`[[grant]]\ncapability = "shell"\ncaller = "${caller}"`, "shell", agent);
+  const names = ["mcp", "node", "cli.js", "/opt/agent/cli.js", "/opt/My Apps/node", agent.program];
+  assert.deepEqual([...names, "cli", "agent"].filter(opens), names);
+});
+
 Deno.test("a broken policy names its line", () => {
   const lines = {
     "version = 1\nenabled = yes": 2,
@@ -86,12 +93,17 @@ Deno.test("the caller is the first program up the chain that is not ours or a sh
   const ours = [
     process("/x/deno", "run", "/x/cli.js"),
     process("/usr/bin/node", "/x/bin/agent-desktop"),
+    process("/usr/bin/node", "/x/node_modules/agent-desktop/dist/launcher.cjs"),
+    { executable: "/usr/bin/node", args: ["npm exec agent-desktop"] },
     process("/bin/bash"),
   ];
   assert.equal(
     programOf([...ours, process("/usr/bin/node", "/opt/agent/cli.js")], true),
     "/usr/bin/node /opt/agent/cli.js",
   );
-  assert.equal(programOf([...ours, process("/usr/bin/python3", "-c", "secret")], true), "/usr/bin/python3");
+  const named = (...line) => programOf([...ours, process(...line)], true);
+  for (const flag of ["-c", "-Ic"]) assert.equal(named("/usr/bin/python3", flag, "secret"), "/usr/bin/python3");
+  assert.equal(named("/usr/bin/node", "--eval=1", "secret"), "/usr/bin/node");
+  assert.equal(named("/usr/bin/python3", "-u", "bot.py", "-c", "secret"), "/usr/bin/python3 bot.py");
   assert.equal(programOf([process("/opt/host"), process("/opt/other")], false), "/opt/host");
 });

@@ -9,7 +9,6 @@ export interface ProcessInfo {
   instance: string;
   /** The kernel's name for it, cut to 15 bytes. */
   name: string;
-  hasTerminal: boolean;
 }
 
 function readProcFile(pid: number, file: string): string | undefined {
@@ -34,7 +33,6 @@ export function readProcess(pid: number): ProcessInfo | undefined {
     state: /[ZX]/.test(field(3)) ? "exited" : /[Tt]/.test(field(3)) ? "stopped" : "running",
     instance: field(22),
     name: stat.slice(stat.indexOf("(") + 1, nameEnd),
-    hasTerminal: field(7) !== "0",
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
-import type { Finding, Permission, Permissions, System } from "../platform.ts";
+import type { Finding, Permission, Permissions, ProcessLink, System } from "../platform.ts";
 import { LAUNCHER, type Registry } from "./atspi/registry.ts";
 import { sessionBus, Variant } from "./dbus/mod.ts";
 import { failedCheck } from "./findings.ts";
@@ -36,11 +36,11 @@ export class LinuxSystem implements System {
     return parts.flat();
   }
 
-  processChain(pid: number): ReturnType<System["processChain"]> {
-    const chain: ReturnType<System["processChain"]> = [];
+  processChain(pid: number): ProcessLink[] {
+    const chain: ProcessLink[] = [];
     for (let process = readProcess(pid); process; process = readProcess(process.parent)) {
-      const { pid, name, hasTerminal } = process;
-      chain.push({ pid, executable: executableOf(pid) ?? name, args: commandLine(pid).slice(1), hasTerminal });
+      const { pid, name } = process;
+      chain.push({ pid, executable: executableOf(pid) ?? name, args: commandLine(pid) });
     }
     return chain;
   }

@@ -1,6 +1,6 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
-import type { Finding, Permission, Permissions, System } from "../platform.ts";
+import type { Finding, Permission, Permissions, ProcessLink, System } from "../platform.ts";
 import { ax } from "./bindings/accessibility.ts";
 import { cf, Owner } from "./bindings/core_foundation.ts";
 import { cg } from "./bindings/core_graphics.ts";
@@ -74,10 +74,10 @@ function diagnose(): Finding[] {
   }
 }
 
-function processChain(start: number): ReturnType<System["processChain"]> {
-  const chain: ReturnType<System["processChain"]> = [];
+function processChain(start: number): ProcessLink[] {
+  const chain: ProcessLink[] = [];
   for (let pid = start, status; pid > 1 && (status = processStatus(pid)); pid = status.parent) {
-    chain.push({ pid, executable: executablePath(pid), args: processArguments(pid), hasTerminal: status.hasTerminal });
+    chain.push({ pid, executable: executablePath(pid), args: processArguments(pid) });
   }
   return chain;
 }

@@ -1,6 +1,6 @@
 /** What Windows knows about a process. Nothing here asks the process itself. */
 import { win32 } from "node:path";
-import type { System } from "../platform.ts";
+import type { ProcessLink } from "../platform.ts";
 import { wideAt } from "./bindings/com.ts";
 import * as win from "./bindings/constants.ts";
 import { kernel32, ntdll, shell32, version } from "./bindings/libraries.ts";
@@ -81,8 +81,8 @@ function argumentsOf(process: bigint): string[] {
   return list ? Array.from(new BigUint64Array(memoryAt(list.handle, count.readInt32LE() * 8).buffer), wideAt) : [];
 }
 
-export function processChain(pid: number): ReturnType<System["processChain"]> {
-  const chain: ReturnType<System["processChain"]> = [];
+export function processChain(pid: number): ProcessLink[] {
+  const chain: ProcessLink[] = [];
   const query = ntdll().NtQueryInformationProcess;
   for (let childStarted: bigint | undefined; !chain.some((link) => link.pid === pid);) {
     using process = openProcess(pid);
@@ -90,10 +90,7 @@ export function processChain(pid: number): ReturnType<System["processChain"]> {
     // Windows keeps a dead parent's pid, which a younger process may have by now.
     const started = creationTime(process.handle);
     if (childStarted !== undefined && started > childStarted) break;
-    const consoleHost = readOut((out) => query(process.handle, win.ProcessConsoleHostProcess, out, 8, null));
-    // The low bits are flags; the lowest says that the rest is the pid of a console host.
-    const hasTerminal = (consoleHost & 1n) === 1n && consoleHost > 3n;
-    chain.push({ pid, executable: processInfo(pid).executable, args: argumentsOf(process.handle), hasTerminal });
+    chain.push({ pid, executable: processInfo(pid).executable, args: argumentsOf(process.handle) });
     const basics = PROCESS_BASIC_INFORMATION.query((out) =>
       query(process.handle, win.ProcessBasicInformation, out, out.length, null) >= 0
     );

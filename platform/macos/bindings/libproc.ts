@@ -3,13 +3,12 @@ import { library } from "./library.ts";
 const PROC_PIDTBSDINFO = 3;
 const PROC_PIDT_SHORTBSDINFO = 13;
 const PROC_PIDPATHINFO_MAXSIZE = 4096;
-const PROC_FLAG_CONTROLT = 0x80;
 const [SSTOP, SZOMB] = [4, 5];
 const [CTL_KERN, KERN_PROCARGS2] = [1, 49];
 
 /** Sizes and offsets in <sys/proc_info.h>. The short form can be read for any user's process. */
 const proc_bsdinfo = { size: 136, pbi_start_tvsec: 120, pbi_start_tvusec: 128 };
-const proc_bsdshortinfo = { size: 64, pbsi_ppid: 4, pbsi_status: 12, pbsi_flags: 32 };
+const proc_bsdshortinfo = { size: 64, pbsi_ppid: 4, pbsi_status: 12 };
 
 export const libSystem = library("/usr/lib/libSystem.B.dylib", {
   proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
@@ -24,14 +23,13 @@ function pidInfo(pid: number, flavor: number, size: number): DataView | undefine
 }
 
 /** Undefined once the process has ended. */
-export function processStatus(pid: number): { parent: number; stopped: boolean; hasTerminal: boolean } | undefined {
+export function processStatus(pid: number): { parent: number; stopped: boolean } | undefined {
   const info = pidInfo(pid, PROC_PIDT_SHORTBSDINFO, proc_bsdshortinfo.size);
   const status = info?.getUint32(proc_bsdshortinfo.pbsi_status, true);
   if (!info || status === SZOMB) return undefined;
   return {
     parent: info.getUint32(proc_bsdshortinfo.pbsi_ppid, true),
     stopped: status === SSTOP,
-    hasTerminal: (info.getUint32(proc_bsdshortinfo.pbsi_flags, true) & PROC_FLAG_CONTROLT) !== 0,
   };
 }
 

@@ -168,7 +168,6 @@ export const PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;
 export const PROCESS_TERMINATE = 1;
 export const ProcessBasicInformation = 0;
 export const ProcessCommandLineInformation = 60;
-export const ProcessConsoleHostProcess = 49;
 export const PW_RENDERFULLCONTENT = 2;
 export const ROLE_SYSTEM_ALERT = 8;
 export const ROLE_SYSTEM_CELL = 0x1d;
