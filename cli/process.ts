@@ -1,4 +1,5 @@
 /** This process's surroundings and standard streams. It is on the fast path. */
+import { isPersonsShell } from "../core/daemon/person.ts";
 import type { Origin, Printout } from "../core/daemon/protocol.ts";
 import { readAll } from "../core/daemon/stdin.ts";
 
@@ -9,7 +10,8 @@ export function cliOrigin(): Origin {
   } catch {
     // The folder was deleted, which matters only to a relative path.
   }
-  return { door: "cli", cwd, env: Deno.env.toObject(), byPerson: Deno.stdin.isTerminal() && Deno.stderr.isTerminal() };
+  const env = Deno.env.toObject();
+  return { door: "cli", cwd, env, byPerson: isPersonsShell(Deno.stdin.isTerminal() && Deno.stderr.isTerminal(), env) };
 }
 
 function write(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {

@@ -9,6 +9,7 @@ import { daemonAddress, desktopFlag } from "../core/daemon/address.ts";
 import { lostDaemonError } from "../core/daemon/client.ts";
 import { exchange } from "../core/daemon/exchange.ts";
 import { connectWithNode } from "../core/daemon/node_channel.ts";
+import { isPersonsShell } from "../core/daemon/person.ts";
 import type { Origin, Printout } from "../core/daemon/protocol.ts";
 import { readAll } from "../core/daemon/stdin.ts";
 import { failure } from "../core/envelope.ts";
@@ -42,7 +43,12 @@ async function askDaemon(argv: readonly string[]): Promise<Printout | undefined>
   const address = daemonAddress({ env, uid, desktop: desktopFlag(argv) });
   const channel = await connectWithNode(address);
   if (!channel) return undefined;
-  const origin: Origin = { door: "cli", cwd: currentFolder(), env, byPerson: isatty(0) && isatty(2) };
+  const origin: Origin = {
+    door: "cli",
+    cwd: currentFolder(),
+    env,
+    byPerson: isPersonsShell(isatty(0) && isatty(2), env),
+  };
   const reply = await exchange(channel, { origin, argv }, { readStdin });
   if ("lost" in reply) return printoutOfError(reply.lost.sending ?? "unknown", lostDaemonError(reply));
   return "stdout" in reply ? reply : undefined;
