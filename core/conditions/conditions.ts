@@ -5,12 +5,13 @@ import { hasCode, ignoring, invalidArgs } from "../../platform/errors.ts";
 import type { UiNode } from "../../platform/node.ts";
 import type { Call } from "../call.ts";
 import { search } from "../element.ts";
+import { Guards } from "../guards/guards.ts";
+import { visibleWindows } from "../guards/visibility.ts";
 import { appsNamed, isListed, type Place } from "../scope.ts";
 import { mentions, normalize } from "../tree/query.ts";
 import { parseSelector, type Selector } from "../tree/selector.ts";
 import type { View } from "../tree/view.ts";
 import type { Alarm } from "./until.ts";
-import { visibleWindows } from "../guards/visibility.ts";
 
 /** Larger files are told apart by size and time alone. */
 const MAX_HASHED_BYTES = 256 * 1024 * 1024;
@@ -134,7 +135,9 @@ function fileWritten(given: string): Check {
       const modified = mtime?.toISOString();
       const old = before?.evidence;
       if (old && old.size === size && old.modified === modified) return { holds: false, evidence: old };
-      const sha256 = isFile && size <= MAX_HASHED_BYTES ? await hashOf(path, deadline) : undefined;
+      // A short secret can be guessed from its hash. So without `shell`, only what a change has just written has one.
+      const mayHash = before?.holds !== undefined || call.engine.service(Guards).allows(call, "shell");
+      const sha256 = mayHash && isFile && size <= MAX_HASHED_BYTES ? await hashOf(path, deadline) : undefined;
       return { holds: true, evidence: { path, size, sha256, modified } };
     } catch (error) {
       if (hasCode(error, "TIMEOUT")) throw error;
