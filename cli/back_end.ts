@@ -1,7 +1,7 @@
 /** The one place that picks a back end. */
 import type { Listener } from "../core/daemon/server.ts";
-import { ifPresent } from "../core/files.ts";
 import type { PrivateDesktops } from "../platform/desktops.ts";
+import { ifPresent } from "../platform/files.ts";
 import type { Host, Platform } from "../platform/platform.ts";
 
 /** The variable lets a back end be tested on another system, against stand-in libraries. */

@@ -1,6 +1,6 @@
-import type { Delivery, DesktopError, ErrorCode } from "../platform/errors.ts";
+import { type Delivery, DesktopError, type ErrorCode } from "../platform/errors.ts";
 
-export const ENVELOPE_VERSION = "2.7";
+const ENVELOPE_VERSION = "2.7";
 
 export interface Disposition {
   delivery: Delivery;
@@ -58,6 +58,11 @@ export function failure(command: string, { code, message, options }: DesktopErro
     details: Object.keys(details).length > 0 ? details : undefined,
   };
   return { version: ENVELOPE_VERSION, ok: false, command: topLevelName(command), error };
+}
+
+/** The daemon's refusal, for a door to throw on. */
+export function errorOf({ code, message, suggestion, details }: ErrorBody): DesktopError {
+  return new DesktopError(code, message, { suggestion, details });
 }
 
 function recovery(code: ErrorCode, details: Record<string, unknown>): Recovery | undefined {

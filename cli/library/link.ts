@@ -3,7 +3,7 @@ import process from "node:process";
 import type { DaemonLink } from "../../core/daemon/client.ts";
 import { connect as connectWithDeno } from "../../core/daemon/connect.ts";
 import { connectWithNode } from "../../core/daemon/node_channel.ts";
-import type { Envelope } from "../../core/envelope.ts";
+import { type Envelope, errorOf } from "../../core/envelope.ts";
 import { cliCommand } from "../../npm/runtime.ts";
 import { DesktopError } from "../../platform/errors.ts";
 
@@ -32,8 +32,7 @@ function startDaemon({ executable, desktop, env }: LinkOptions): Promise<Daemon>
       }
       const envelope: Envelope<Daemon> = JSON.parse(stdout);
       if (envelope.ok) return resolve(envelope.data);
-      const { code, message, suggestion, details } = envelope.error;
-      reject(new DesktopError(code, message, { suggestion, details }));
+      reject(errorOf(envelope.error));
     });
   });
 }

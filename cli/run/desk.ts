@@ -1,13 +1,8 @@
 import type { Globals } from "../../core/args.ts";
 import { callDaemon } from "../../core/daemon/client.ts";
 import type { Answer, Request } from "../../core/daemon/protocol.ts";
-import type { ErrorBody } from "../../core/envelope.ts";
-import { DesktopError } from "../../platform/errors.ts";
+import { errorOf } from "../../core/envelope.ts";
 import type { DoorContext } from "../door_command.ts";
-
-export function errorOf({ code, message, suggestion, details }: ErrorBody): DesktopError {
-  return new DesktopError(code, message, { suggestion, details });
-}
 
 /** The daemon as one task sees it. The task has an agent id of its own, by which the ledger tells its rows apart. */
 export class Desk {

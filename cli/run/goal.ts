@@ -1,6 +1,7 @@
 import type { ExpectationResult } from "../../core/actions/result.ts";
+import { errorOf } from "../../core/envelope.ts";
 import type { RunArgs } from "./commands.ts";
-import { type Desk, errorOf } from "./desk.ts";
+import type { Desk } from "./desk.ts";
 
 interface Sighting {
   /** Null is doubt. */

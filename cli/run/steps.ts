@@ -1,11 +1,12 @@
 import type { ReadData } from "../../core/commands/observe/read.ts";
 import type { Answer, Request } from "../../core/daemon/protocol.ts";
+import { errorOf } from "../../core/envelope.ts";
 import { quote } from "../../core/render.ts";
 import { DesktopError, hasCode } from "../../platform/errors.ts";
 import { refusal, toolResult } from "../mcp/results.ts";
 import { isChange } from "../mcp/tools.ts";
 import type { RunArgs } from "./commands.ts";
-import { type Desk, errorOf } from "./desk.ts";
+import type { Desk } from "./desk.ts";
 import { Listed } from "./listed.ts";
 import type { ToolCall } from "./model.ts";
 import { askPerson, say } from "./terminal.ts";

@@ -3,14 +3,15 @@ import type { Globals } from "../../core/args.ts";
 import { stateRootPath } from "../../core/daemon/address.ts";
 import { callDaemon, type DaemonLink } from "../../core/daemon/client.ts";
 import type { Answer, Origin } from "../../core/daemon/protocol.ts";
-import { failure, success } from "../../core/envelope.ts";
+import { errorOf, failure, success } from "../../core/envelope.ts";
 import { VERSION } from "../../core/version.ts";
 import { DesktopError } from "../../platform/errors.ts";
+import { failedCheck } from "../../platform/findings.ts";
 import type { Finding, OsName, Permissions } from "../../platform/platform.ts";
 import { loadDesktops } from "../back_end.ts";
 import type { DoorContext } from "../door_command.ts";
 import { daemonLink } from "../link.ts";
-import { failedFinding, selfTest, type Send } from "./self_test.ts";
+import { selfTest, type Send } from "./self_test.ts";
 
 interface Status {
   platform: OsName;
@@ -24,7 +25,7 @@ function sender(link: DaemonLink, origin: Origin, globals: Globals): Send {
   return async <Data>(command: string, args = {}): Promise<Data> => {
     const { envelope } = await callDaemon(link, { origin, request: { command, args, globals } });
     if (envelope.ok) return envelope.data as Data;
-    throw new DesktopError(envelope.error.code, envelope.error.message, { suggestion: envelope.error.suggestion });
+    throw errorOf(envelope.error);
   };
 }
 
@@ -49,14 +50,14 @@ async function examine(send: Send): Promise<{ os?: OsName; checks: Finding[] }> 
     const policy = await send("policy check", { capability: "input" })
       .then(
         () => ({ check: "policy", ok: true, detail: "Input is granted" }),
-        (thrown) => failedFinding("policy", thrown),
+        (thrown) => failedCheck("policy", thrown),
       );
     return {
       os: status.platform,
       checks: [{ check: "daemon", ok: true, detail: "It answers" }, ...findingsOf(status), policy],
     };
   } catch (thrown) {
-    return { checks: [failedFinding("daemon", thrown)] };
+    return { checks: [failedCheck("daemon", thrown)] };
   }
 }
 
@@ -66,7 +67,7 @@ async function selfTestOnPrivateDesktop(send: Send, origin: Origin, globals: Glo
     await send("desktop start", { name: desktop });
     return await selfTest(sender(daemonLink({ desktop }), origin, { ...globals, desktop }), "linux");
   } catch (thrown) {
-    return [failedFinding("private_desktop", thrown)];
+    return [failedCheck("private_desktop", thrown)];
   } finally {
     await send("desktop stop", { name: desktop, purge: true }).catch(() => {});
   }

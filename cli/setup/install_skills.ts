@@ -1,12 +1,12 @@
 /** Writes skills into agents' skills folders, without overwriting what someone else wrote there. */
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { ifPresent, writeFailure } from "../../core/files.ts";
 import { type Skill, skillCalled } from "../../core/skills.ts";
 import { VERSION } from "../../core/version.ts";
 import { invalidArgs } from "../../platform/errors.ts";
+import { ifPresent, readJson, writeFailure } from "../../platform/files.ts";
 import { AGENT_FOLDERS, type AgentName } from "./agents.ts";
 
 /** Kept in each installed skill's folder: the hash of every file as it was written. */
@@ -35,12 +35,9 @@ function hashOf(text: string): string {
 }
 
 function readReceipt(folder: string): Record<string, string> {
-  try {
-    const { format, files } = JSON.parse(readFileSync(join(folder, RECEIPT), "utf8"));
-    return format === RECEIPT_FORMAT ? files : {};
-  } catch {
-    return {};
-  }
+  const { format, files = {} } = readJson<{ format: number; files: Record<string, string> }>(join(folder, RECEIPT)) ??
+    {};
+  return format === RECEIPT_FORMAT ? files : {};
 }
 
 function planInstallation(skill: Skill, skillsFolder: string): Installation {

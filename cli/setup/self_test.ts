@@ -4,6 +4,7 @@ import type { LaunchData } from "../../core/commands/apps/launch.ts";
 import type { ReadData } from "../../core/commands/observe/read.ts";
 import { Deadline } from "../../platform/deadline.ts";
 import { DesktopError, hasCode, ignoring } from "../../platform/errors.ts";
+import { failedCheck } from "../../platform/findings.ts";
 import type { Finding, OsName } from "../../platform/platform.ts";
 import { CALCULATORS, displays, type Key, refOfKey } from "./calculator.ts";
 
@@ -12,11 +13,6 @@ export type Send = <Data>(command: string, args?: Record<string, unknown>) => Pr
 
 const STEP_MS = 15_000;
 const POLL_MS = 100;
-
-export function failedFinding(check: string, thrown: unknown): Finding {
-  const { message, options } = DesktopError.from(thrown);
-  return { check, ok: false, detail: message, suggestion: options.suggestion };
-}
 
 async function launchCalculator(send: Send, os: OsName): Promise<LaunchData> {
   for (const app of CALCULATORS[os]) {
@@ -67,7 +63,7 @@ async function attempt(check: string, trial: () => Promise<string>): Promise<Fin
   } catch (thrown) {
     // Many desktops have no notification service, or show its list only with --headed.
     const optional = check === "notifications" && hasCode(thrown, "PLATFORM_NOT_SUPPORTED", "POLICY_DENIED");
-    return { ...failedFinding(check, thrown), ...optional && { ok: true, skipped: true } };
+    return { ...failedCheck(check, thrown), ...optional && { ok: true, skipped: true } };
   }
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Deadline } from "../../platform/deadline.ts";
+import { lockFile } from "../../platform/files.ts";
 import { shortHash } from "../daemon/address.ts";
 import type { Engine } from "../engine.ts";
-import { lockFile } from "../files.ts";
 
 /** Apps share this many lock files, so that the folder does not grow with every process ever seen. */
 const APP_LOCK_FILES = 1021;

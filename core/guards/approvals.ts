@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Deadline } from "../../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../../platform/errors.ts";
+import { ifPresent, namesIn, replaceFile } from "../../platform/files.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import type { Engine } from "../engine.ts";
-import { ifPresent, loadKey, namesIn, replaceFile } from "../files.ts";
+import { loadKey } from "../files.ts";
 import { RecentMap } from "../recent_map.ts";
 
 const LIFETIME_MS = 30 * 60_000;

@@ -5,8 +5,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { Deadline } from "../../platform/deadline.ts";
+import { ifPresent, lockFile, namesIn, writeFailure } from "../../platform/files.ts";
 import type { Engine } from "../engine.ts";
-import { ifPresent, lockFile, namesIn, writeFailure } from "../files.ts";
 
 export const LEDGER_VERSION = 1;
 export const SEGMENT_BYTES = 1024 * 1024;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { DesktopError } from "../../platform/errors.ts";
+import { ifPresent, replaceFile } from "../../platform/files.ts";
 import type { Engine, Service } from "../engine.ts";
-import { ifPresent, replaceFile } from "../files.ts";
 
 /** Another daemon may be the one that is told to pause, so each looks this often. */
 const POLL_MS = 100;

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError } from "../../platform/errors.ts";
+import { ifPresent, lockFile, replaceFile } from "../../platform/files.ts";
 import type { Engine } from "../engine.ts";
-import { decodeText, ifPresent, lockFile, replaceFile } from "../files.ts";
+import { decodeText } from "../files.ts";
 import { parsePolicy, type Policy, PolicyFault, type Rule } from "./policy.ts";
 
 const MAX_POLICY_BYTES = 256 * 1024;

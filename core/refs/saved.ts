@@ -1,9 +1,11 @@
 /** Ref maps on disk, so that a ref outlives the daemon. They hold keyed hashes, and never text. */
 import { createHmac } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { ifPresent, namesIn, removeIfPresent, replaceFile } from "../../platform/files.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
-import { ifPresent, loadKey, namesIn, replaceFile } from "../files.ts";
+import { loadKey } from "../files.ts";
 import type { PrivateFolder } from "../private_folder.ts";
 import { description, type Identity } from "./numbering.ts";
 
@@ -21,6 +23,15 @@ const savedSnapshot = z.object({
 export type SavedSnapshot = z.output<typeof savedSnapshot>;
 
 const DIGEST_CHARS = 16;
+/** Nothing else removes the refs of a session that was never started, or of a desktop that is gone. */
+export const KEPT_NAMESPACES = 256;
+
+function oldestFirst(folder: string): string[] {
+  const writtenAt = (name: string): number => ifPresent(() => Deno.statSync(join(folder, name)).mtime?.getTime()) ?? 0;
+  return namesIn(folder).map((name) => ({ name, at: writtenAt(name) })).sort((a, b) => a.at - b.at).map(({ name }) =>
+    name
+  );
+}
 
 export class SavedRefs {
   private key?: Uint8Array;
@@ -37,6 +48,9 @@ export class SavedRefs {
   }
 
   write(namespace: string, id: string, snapshot: SavedSnapshot): void {
+    if (!existsSync(this.folderOf(namespace))) {
+      for (const old of oldestFirst(this.folderOf("")).slice(0, 1 - KEPT_NAMESPACES)) this.removeAll(old);
+    }
     replaceFile(this.pathOf(namespace, id), JSON.stringify(snapshot));
   }
 
@@ -50,19 +64,16 @@ export class SavedRefs {
 
   /** Oldest first. */
   list(namespace: string): string[] {
-    const ageOf = (id: string): number =>
-      ifPresent(() => Deno.statSync(this.pathOf(namespace, id)).mtime?.getTime()) ?? 0;
-    return namesIn(this.folderOf(namespace)).filter((name) => name.endsWith(".json"))
-      .map((name) => name.slice(0, -".json".length)).map((id) => ({ id, age: ageOf(id) }))
-      .sort((a, b) => a.age - b.age).map(({ id }) => id);
+    return oldestFirst(this.folderOf(namespace)).filter((name) => name.endsWith(".json"))
+      .map((name) => name.slice(0, -".json".length));
   }
 
   remove(namespace: string, id: string): void {
-    ifPresent(() => Deno.removeSync(this.pathOf(namespace, id)));
+    removeIfPresent(this.pathOf(namespace, id));
   }
 
   removeAll(namespace: string): void {
-    ifPresent(() => Deno.removeSync(this.folderOf(namespace), { recursive: true }));
+    removeIfPresent(this.folderOf(namespace));
   }
 
   private folderOf(namespace: string): string {

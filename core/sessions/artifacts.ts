@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Deadline } from "../../platform/deadline.ts";
+import { replaceFile } from "../../platform/files.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
-import { replaceFile } from "../files.ts";
 import { shrunk } from "../pictures/paint.ts";
 import { encodePng } from "../pictures/png.ts";
 import { Sessions } from "./sessions.ts";

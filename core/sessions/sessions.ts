@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { DesktopError, invalidArgs } from "../../platform/errors.ts";
+import { ifPresent, namesIn, replaceFile } from "../../platform/files.ts";
 import type { Call } from "../call.ts";
 import type { Engine } from "../engine.ts";
-import { ifPresent, namesIn, replaceFile } from "../files.ts";
 
 const manifest = z.looseObject({
   version: z.literal(1),

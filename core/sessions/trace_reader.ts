@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { namesIn } from "../files.ts";
+import { namesIn } from "../../platform/files.ts";
 import { TRACE_SCHEMA } from "./tracer.ts";
 
 export interface TraceEvent extends Record<string, unknown> {

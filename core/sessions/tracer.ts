@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import { invalidArgs } from "../../platform/errors.ts";
+import { ifPresent, writeFailure } from "../../platform/files.ts";
 import type { Call } from "../call.ts";
 import type { Engine } from "../engine.ts";
-import { ifPresent, writeFailure } from "../files.ts";
 import { Sessions } from "./sessions.ts";
 
 export const TRACE_SCHEMA = 1;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { readJson, replaceFile } from "../../platform/files.ts";
 import type { UiNode } from "../../platform/node.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
 import type { Engine } from "../engine.ts";
-import { ifPresent, replaceFile } from "../files.ts";
 import { RecentMap } from "../recent_map.ts";
 import type { Tree } from "./tree.ts";
 
@@ -15,7 +15,7 @@ const SECRET_WORDS = new RegExp(
   "iu",
 );
 
-export function soundsSecret(label: string): boolean {
+function soundsSecret(label: string): boolean {
   return SECRET_WORDS.test(label);
 }
 
@@ -31,7 +31,7 @@ export class Secrets {
 
   constructor(private readonly engine: Pick<Engine, "stateRoot" | "desktopName">) {
     this.path = join(engine.stateRoot.path, `secret-fields@${engine.desktopName ?? ""}.json`);
-    this.declared = ifPresent(() => JSON.parse(Deno.readTextFileSync(this.path)).fields) ?? [];
+    this.declared = readJson<{ fields: string[] }>(this.path)?.fields ?? [];
   }
 
   declare(window: WindowInfo, node: UiNode): void {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "../browser.ts";
 import type { Deadline } from "../deadline.ts";
+import { namesIn } from "../files.ts";
 import type { Host, Platform } from "../platform.ts";
 import type { ChromiumBrowser } from "./browser.ts";
 import type { Fleet } from "./fleet.ts";
@@ -19,7 +19,7 @@ export function withDevTools(native: Platform, host: Host): { platform: Platform
   let loaded: ChromiumBrowser | undefined;
   let records: string[] | undefined;
 
-  const recorded = (): string[] => records ??= existsSync(endpointFolder) ? readdirSync(endpointFolder) : [];
+  const recorded = (): string[] => records ??= namesIn(endpointFolder);
   const load = (): Promise<ChromiumBrowser> =>
     loading ??= import("./browser.ts").then(async ({ ChromiumBrowser }) => {
       const browser = new ChromiumBrowser(native, host, endpointFolder, () => watchers.forEach((watcher) => watcher()));

@@ -1,9 +1,9 @@
 import type { Deadline } from "../deadline.ts";
 import { DesktopError } from "../errors.ts";
+import { failedCheck } from "../findings.ts";
 import type { Finding, Permission, Permissions, ProcessLink, System } from "../platform.ts";
 import { LAUNCHER, type Registry } from "./atspi/registry.ts";
 import { sessionBus, Variant } from "./dbus/mod.ts";
-import { failedCheck } from "./findings.ts";
 import { commandLine, executableOf, readProcess } from "./process.ts";
 import type { WindowSystem } from "./window_system.ts";
 

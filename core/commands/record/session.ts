@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { invalidArgs } from "../../../platform/errors.ts";
+import { ifPresent, namesIn } from "../../../platform/files.ts";
 import { boundedText, flag, identifier } from "../../args.ts";
 import { Call } from "../../call.ts";
 import { Presence } from "../screen/presence.ts";
 import { defineCommand } from "../../command.ts";
-import { ifPresent, namesIn } from "../../files.ts";
 import { Snapshots } from "../../refs/snapshots.ts";
 import { type Session, Sessions } from "../../sessions/sessions.ts";
 

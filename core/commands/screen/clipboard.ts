@@ -5,12 +5,12 @@ import { z } from "zod";
 import type { ClipboardContent } from "../../../platform/clipboard.ts";
 import type { Deadline } from "../../../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { namesIn, replaceFile } from "../../../platform/files.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import type { ActionResult, Verdict } from "../../actions/result.ts";
 import { boundedText, MAX_TEXT_BYTES, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange, defineCommand } from "../../command.ts";
-import { namesIn, replaceFile } from "../../files.ts";
 import { readPng, savePng } from "../../pictures/files.ts";
 import { sizeOfPng } from "../../pictures/png.ts";
 

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { Deadline } from "../../../platform/deadline.ts";
 import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { replaceFile } from "../../../platform/files.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
 import type { Call } from "../../call.ts";
 import { resolveElement } from "../../element.ts";
-import { replaceFile } from "../../files.ts";
 import { namespaceOf, Snapshot } from "../../refs/snapshots.ts";
 import { quote } from "../../render.ts";
 import { refresh } from "../../scope.ts";

@@ -1,5 +1,6 @@
 /** Which processes belong to a private desktop, and how they end. */
 import { Deadline } from "../../deadline.ts";
+import { ifPresent, namesIn } from "../../files.ts";
 import { environmentOf, liveProcesses, type ProcessInfo, readProcess, signalProcess } from "../process.ts";
 
 /** Holds the desktop's runtime folder. Programs inherit it, which is how they are found again. */
@@ -18,11 +19,7 @@ export function membersFolder(runtimeFolder: string): string {
 
 function note(folder: string, prefix: string, pid: number): void {
   const process = readProcess(pid);
-  try {
-    if (process) Deno.writeTextFileSync(`${membersFolder(folder)}/${prefix}${keyOf(process)}`, "");
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-  }
+  if (process) ifPresent(() => Deno.writeTextFileSync(`${membersFolder(folder)}/${prefix}${keyOf(process)}`, ""));
 }
 
 /** Notes a process that was started with `env`, since some programs clear or overwrite their environment. */
@@ -34,14 +31,6 @@ export function ownProcess(pid: number, env: Readonly<Record<string, string>>): 
 /** Keeps this process alive through the desktop's end. */
 export function spareSelf(folder: string): void {
   note(folder, SPARED, Deno.pid);
-}
-
-function notedProcesses(folder: string): Set<string> {
-  try {
-    return new Set([...Deno.readDirSync(membersFolder(folder))].map(({ name }) => name));
-  } catch {
-    return new Set();
-  }
 }
 
 /** Marked and known processes, with their descendants and the sessions that they lead. Never another desktop's. */
@@ -65,7 +54,7 @@ function findMembers(folder: string, known: Set<string>): ProcessInfo[] {
 /** Ends every process of the desktop but those with a pid in `spared`, politely at first. */
 export async function endMembers(folder: string, spared: readonly number[], deadline: Deadline): Promise<void> {
   const grace = Deadline.after(Math.min(GRACE_MS, deadline.remainingMs / 2));
-  const known = notedProcesses(folder);
+  const known = new Set(namesIn(membersFolder(folder)));
   const signalled = new Set<string>();
   while (true) {
     const members = findMembers(folder, known)

@@ -8,11 +8,12 @@ import {
   type StartOptions,
 } from "../../desktops.ts";
 import { DesktopError, invalidArgs } from "../../errors.ts";
+import { removeIfPresent } from "../../files.ts";
 import { selfCommand } from "../../self.ts";
 import { processState, signalProcess } from "../process.ts";
 import { exec, spawn } from "./exec.ts";
 import { endMembers, MEMBER_VARIABLE, membersFolder, spareSelf } from "./members.ts";
-import { DesktopFolder, removeIfPresent } from "./records.ts";
+import { DesktopFolder } from "./records.ts";
 import { defaultWindowManager, diagnose, findDesktopPrograms, WINDOW_MANAGERS } from "./requirements.ts";
 import type { Order, Report } from "./supervisor.ts";
 

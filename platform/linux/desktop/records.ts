@@ -2,6 +2,7 @@
 import type { Deadline } from "../../deadline.ts";
 import { DESKTOP_NAME, type DesktopRecord } from "../../desktops.ts";
 import { invalidArgs } from "../../errors.ts";
+import { lockFile, namesIn, readJson, replaceFile } from "../../files.ts";
 
 const FORMAT = 1;
 
@@ -22,45 +23,24 @@ export class DesktopFolder {
   }
 
   static all(stateRoot: string): DesktopFolder[] {
-    try {
-      const names = [...Deno.readDirSync(`${stateRoot}/desktops`)].map(({ name }) => name).sort();
-      return names.filter((name) => DESKTOP_NAME.test(name)).map((name) => new DesktopFolder(stateRoot, name));
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound) return [];
-      throw error;
-    }
+    return namesIn(`${stateRoot}/desktops`).filter((name) => DESKTOP_NAME.test(name)).sort()
+      .map((name) => new DesktopFolder(stateRoot, name));
   }
 
   /** The record, whether or not its supervisor still lives. */
   read(): DesktopRecord | undefined {
-    try {
-      const { format, ...record } = JSON.parse(Deno.readTextFileSync(this.recordPath));
-      return format === FORMAT ? record : undefined;
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound || error instanceof SyntaxError) return undefined;
-      throw error;
-    }
+    const { format, ...record } = readJson<DesktopRecord & { format: number }>(this.recordPath) ?? {};
+    return format === FORMAT ? record as DesktopRecord : undefined;
   }
 
   write(record: DesktopRecord): void {
-    const draft = `${this.recordPath}.new`;
-    Deno.writeTextFileSync(draft, JSON.stringify({ format: FORMAT, ...record }), { mode: 0o600 });
-    Deno.renameSync(draft, this.recordPath);
+    replaceFile(this.recordPath, JSON.stringify({ format: FORMAT, ...record }), { makeFolder: false });
   }
 
   /** Runs `work` while no other process starts, stops or purges this desktop. */
   async exclusively<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     Deno.mkdirSync(`${this.stateRoot}/desktops`, { recursive: true, mode: 0o700 });
-    using lock = Deno.openSync(`${this.path}.lock`, { create: true, write: true, mode: 0o600 });
-    await deadline.race(lock.lock(true), `waiting for another call on the desktop "${this.name}"`);
+    using _lock = await lockFile(`${this.path}.lock`, "exclusive", deadline);
     return await work();
-  }
-}
-
-export function removeIfPresent(path: string): void {
-  try {
-    Deno.removeSync(path, { recursive: true });
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
   }
 }

@@ -1,5 +1,7 @@
 /** The programs that a private desktop is made of, and the packages that hold them. */
+import { existsSync } from "node:fs";
 import { DesktopError } from "../../errors.ts";
+import { failedCheck } from "../../findings.ts";
 import type { Finding } from "../../platform.ts";
 import { dataFolders, type Environment, findProgram } from "../programs.ts";
 
@@ -16,15 +18,8 @@ export const WINDOW_MANAGERS = ["openbox", "xfwm4", "metacity", "marco", "icewm"
 
 /** It is on no PATH, and each distribution keeps it elsewhere; its service file says where. */
 function findBusLauncher(env: Environment): string | undefined {
-  for (const folder of dataFolders(env)) {
-    try {
-      const service = Deno.readTextFileSync(`${folder}/dbus-1/services/org.a11y.Bus.service`);
-      return findProgram(/^Exec=(\S+)/m.exec(service)?.[1] ?? "", env);
-    } catch (error) {
-      if (!(error instanceof Deno.errors.NotFound)) throw error;
-    }
-  }
-  return undefined;
+  const service = dataFolders(env).map((folder) => `${folder}/dbus-1/services/org.a11y.Bus.service`).find(existsSync);
+  return service && findProgram(/^Exec=(\S+)/m.exec(Deno.readTextFileSync(service))?.[1] ?? "", env);
 }
 
 export function defaultWindowManager(env: Environment): string {
@@ -63,7 +58,6 @@ export function diagnose(env: Environment): Finding {
     findDesktopPrograms(defaultWindowManager(env), env);
     return { check, ok: true, detail: "All that they need is installed" };
   } catch (thrown) {
-    const { message, options } = DesktopError.from(thrown);
-    return { check, ok: false, detail: message, suggestion: options.suggestion };
+    return failedCheck(check, thrown);
   }
 }

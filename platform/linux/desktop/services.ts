@@ -1,4 +1,5 @@
 /** Starts the programs that make up a desktop, each once the one before it is ready. */
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Deadline } from "../../deadline.ts";
 import { DesktopError, hasCode } from "../../errors.ts";
@@ -29,7 +30,7 @@ export class Services {
     for (let attempt = 1;; attempt++) {
       // Left to itself, Xvfb takes the lowest free number, which a person's session or a stale DISPLAY may want.
       const number = 100 + Math.floor(Math.random() * 30000);
-      if (isPresent(`/tmp/.X11-unix/X${number}`) || isPresent(`/tmp/.X${number}-lock`)) continue;
+      if (existsSync(`/tmp/.X11-unix/X${number}`) || existsSync(`/tmp/.X${number}-lock`)) continue;
       writeXAuthority(authority, number);
       const display = `:${number}`;
       // A reset, which comes when the last client leaves, would drop the root property that names the accessibility bus.
@@ -101,13 +102,5 @@ export class Services {
       // A full disk, or a state root that was deleted, must not stop the reading and so block the program.
       await Deno.writeFile(this.logPath, chunk, { append: true, mode: 0o600 }).catch(() => {});
     }
-  }
-}
-
-function isPresent(path: string): boolean {
-  try {
-    return Boolean(Deno.lstatSync(path));
-  } catch {
-    return false;
   }
 }

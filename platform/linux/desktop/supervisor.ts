@@ -4,9 +4,10 @@ import { basename } from "node:path";
 import { Deadline } from "../../deadline.ts";
 import type { DesktopSettings } from "../../desktops.ts";
 import { DesktopError, type ErrorCode, type ErrorOptions } from "../../errors.ts";
+import { removeIfPresent } from "../../files.ts";
 import { readProcess } from "../process.ts";
 import { endMembers, MEMBER_VARIABLE } from "./members.ts";
-import { DesktopFolder, removeIfPresent } from "./records.ts";
+import { DesktopFolder } from "./records.ts";
 import type { DesktopPrograms } from "./requirements.ts";
 import { type Service, Services } from "./services.ts";
 

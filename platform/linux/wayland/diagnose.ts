@@ -1,6 +1,6 @@
 import type { Deadline } from "../../deadline.ts";
+import { failedCheck } from "../../findings.ts";
 import type { Finding, Permission } from "../../platform.ts";
-import { failedCheck } from "../findings.ts";
 import type { Offers } from "./offers.ts";
 import { PRIVATE_DESKTOP } from "./refusal.ts";
 

@@ -1,6 +1,7 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Deadline } from "../../deadline.ts";
 import { hasCode } from "../../errors.ts";
+import { readJson, replaceFile } from "../../files.ts";
 import { type Rect, screenRect } from "../../geometry.ts";
 import type { Host } from "../../platform.ts";
 import { type Properties, sessionBus, Variant } from "../dbus/mod.ts";
@@ -119,16 +120,11 @@ export class PortalRemoteDesktop implements RemoteService {
   }
 
   private savedToken(): string | undefined {
-    try {
-      const { version, token } = JSON.parse(Deno.readTextFileSync(this.tokenPath));
-      return version === TOKEN_FORMAT && typeof token === "string" ? token : undefined;
-    } catch {
-      return undefined;
-    }
+    const { version, token } = readJson<{ version: number; token: string }>(this.tokenPath) ?? {};
+    return version === TOKEN_FORMAT ? token : undefined;
   }
 
   private saveToken(token: string | undefined): void {
-    Deno.mkdirSync(dirname(this.tokenPath), { recursive: true, mode: 0o700 });
-    Deno.writeTextFileSync(this.tokenPath, JSON.stringify({ version: TOKEN_FORMAT, token }), { mode: 0o600 });
+    replaceFile(this.tokenPath, JSON.stringify({ version: TOKEN_FORMAT, token }));
   }
 }

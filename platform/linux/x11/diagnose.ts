@@ -1,6 +1,6 @@
 import type { Deadline } from "../../deadline.ts";
+import { failedCheck } from "../../findings.ts";
 import type { Finding } from "../../platform.ts";
-import { failedCheck } from "../findings.ts";
 import { xkbcommon } from "../keyboard/bindings/xkbcommon.ts";
 import { Extension } from "./bindings/extensions.ts";
 import type { Server } from "./server.ts";

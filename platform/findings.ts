@@ -1,5 +1,5 @@
-import { DesktopError } from "../errors.ts";
-import type { Finding } from "../platform.ts";
+import { DesktopError } from "./errors.ts";
+import type { Finding } from "./platform.ts";
 
 export function failedCheck(check: string, thrown: unknown): Finding {
   const { message, options } = DesktopError.from(thrown);
