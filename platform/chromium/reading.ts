@@ -4,7 +4,7 @@ import { type Frame, type Rect, toScreen } from "../geometry.ts";
 import type { UiNode } from "../node.ts";
 import type { ReadOptions, TreeProvider } from "../tree.ts";
 import { whenGone } from "./failures.ts";
-import type { Box, PageNode } from "./injected/types.ts";
+import type { Box, PackedNode } from "./injected/types.ts";
 import type { PageHandle } from "./tab.ts";
 import type { World } from "./world.ts";
 
@@ -14,6 +14,9 @@ interface FramePlace {
   y: number;
   clip?: Box;
 }
+
+/** Nodes of one kind share these, since a set for each would be much of what a tree takes. */
+type Shared = Pick<UiNode, "role" | "states" | "actions">;
 
 /** Each probe is two calls, and a page may have thousands of custom elements. Later reads go on with the rest. */
 const MAX_PROBES = 64;
@@ -57,12 +60,14 @@ export class Reading {
     this.complete &&= read.complete;
 
     const frames: Promise<void>[] = [];
-    const seen: FramePlace = root === undefined ? { clip: read.root.box, ...place } : place;
-    const convert = (source: PageNode): UiNode => {
-      const node = this.#node(world, source, place);
-      if (source.children) node.children = source.children.map(convert);
-      if (source.frame && extent !== "node" && source.frame[2] > 1 && source.frame[3] > 1) {
-        frames.push(this.#fillFrame(node, world, source.id, placeWithin(seen, source.frame)));
+    const [, , , left, top, width, height] = read.root;
+    const seen: FramePlace = root === undefined ? { clip: [left, top, width, height], ...place } : place;
+    const kinds = read.kinds.map((kind): Shared => ({ ...kind, states: new Set(kind.states) }));
+    const convert = (source: PackedNode): UiNode => {
+      const [id, kind, , , , , , children, extras] = source;
+      const node = this.#node(world, source, kinds[kind]!, place, children.map(convert));
+      if (extras?.frame && extent !== "node" && extras.frame[2] > 1 && extras.frame[3] > 1) {
+        frames.push(this.#fillFrame(node, world, id, placeWithin(seen, extras.frame)));
       }
       return node;
     };
@@ -84,25 +89,25 @@ export class Reading {
     }
   }
 
-  #node(world: World, source: PageNode, { x, y }: FramePlace): UiNode {
-    const { id, role, name, box: [left, top, width, height] } = source;
+  #node(world: World, source: PackedNode, shared: Shared, { x, y }: FramePlace, children: UiNode[]): UiNode {
+    const [id, , name, left, top, width, height, , extras] = source;
     const handle: PageHandle = { provider: this.provider, key: `${world.token}:${id}`, element: { world, id } };
     const bounds: Rect<"window"> = { space: "window", x: x + left, y: y + top, width, height };
     return {
       handle,
-      role,
+      role: shared.role,
       name,
-      states: new Set(source.states),
-      children: [],
-      actions: source.actions ?? [],
+      states: shared.states,
+      children,
+      actions: shared.actions,
       bounds: this.viewport ? toScreen(bounds, this.viewport) : bounds,
-      value: source.value,
-      description: source.description,
-      hint: source.hint,
-      url: source.url,
-      nativeId: source.domId === undefined ? undefined : { kind: "ax_dom_identifier", value: source.domId },
-      omitted: source.omitted,
-      cut: source.cut,
+      value: extras?.value,
+      description: extras?.description,
+      hint: extras?.hint,
+      url: extras?.url,
+      nativeId: extras?.domId === undefined ? undefined : { kind: "ax_dom_identifier", value: extras.domId },
+      omitted: extras?.omitted,
+      cut: extras?.cut,
     };
   }
 }

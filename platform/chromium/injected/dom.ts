@@ -12,18 +12,22 @@ export interface Dom {
   maybeSealed(element: Element): boolean;
   /** Parents and children are those of the flat tree, as it is rendered. */
   childrenOf(element: Element): Node[];
+  /** Such an element's `textContent` is all that it renders, and is far cheaper to ask for than its children. */
+  holdsOnlyText(element: Element): boolean;
   parentOf(node: Node): Element | null;
   encloses(ancestor: Node, node: Node | null): boolean;
   /** Whether a click on `hit` is a click on the element. */
   passesTo(element: Element, hit: Element | null): boolean;
   /** The elements that an attribute such as `aria-labelledby` names. */
   related(element: Element, attribute: string): Element[];
+  labelsOf(element: Element): readonly Element[];
   focused(): Element | null;
   at(x: number, y: number): Element | null;
   boxOf(nodes: readonly Node[]): Box;
   contentBox(element: Element): Box;
+  styleOf(element: Element): CSSStyleDeclaration;
   lookOf(element: Element): Look;
-  /** Runs `work`, which must leave the page as it is, with styles and the focus asked for only once. */
+  /** Runs `work`, which must leave the page as it is, with styles, labels and the focus asked for only once. */
   still<Result>(work: () => Result): Result;
   /** Resolves at the next sign of a change. */
   nextChange(): Promise<void>;
@@ -34,10 +38,13 @@ export function createDom(): Dom {
   const nodes = new Map<number, WeakRef<Node>>();
   const collected = new FinalizationRegistry<number>((id) => nodes.delete(id));
   const unsealed = new WeakMap<Node, ShadowRoot | undefined>();
+  /** A computed style is live, and making one costs as much as several questions to it. */
+  const styles = new WeakMap<Element, CSSStyleDeclaration>();
   const range = document.createRange();
   let lastId = 0;
   let change: Promise<void> | undefined;
-  let known: { looks: Map<Element, Look>; focused: Element | null } | undefined;
+  type Labels = Map<Element | null, Element[]>;
+  let known: { looks: Map<Element, Look>; labels: Map<Node, Labels>; focused: Element | null } | undefined;
   const isElement = (node: Node): node is HTMLElement => node.nodeType === Node.ELEMENT_NODE;
 
   const dom: Dom = {
@@ -78,6 +85,7 @@ export function createDom(): Dom {
       }
       return children;
     },
+    holdsOnlyText: (element) => !element.firstElementChild && !dom.shadowOf(element) && element.localName !== "slot",
     parentOf(node) {
       const parent = (node as Element).assignedSlot ?? node.parentNode;
       return parent instanceof ShadowRoot ? parent.host : parent && isElement(parent) ? parent : null;
@@ -90,6 +98,15 @@ export function createDom(): Dom {
     related(element, attribute) {
       const named = element.getAttribute(attribute)?.trim().split(/\s+/);
       return named?.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []) ?? [];
+    },
+    labelsOf(element) {
+      // A control's own `labels` searches the whole page, and does so again after any change to it.
+      if (!("labels" in element)) return [];
+      const root = element.getRootNode() as Document;
+      const labels: Labels = known?.labels.get(root) ??
+        Map.groupBy(root.querySelectorAll("label"), ({ control }) => control);
+      known?.labels.set(root, labels);
+      return labels.get(element) ?? [];
     },
     focused() {
       if (known) return known.focused;
@@ -115,15 +132,20 @@ export function createDom(): Dom {
     },
     contentBox(element) {
       const { x, y } = element.getBoundingClientRect();
-      const style = getComputedStyle(element);
+      const style = dom.styleOf(element);
       const [left, top] = [parseFloat(style.paddingLeft) || 0, parseFloat(style.paddingTop) || 0];
       const { clientLeft, clientTop, clientWidth, clientHeight } = element;
       return [x + clientLeft + left, y + clientTop + top, clientWidth - left, clientHeight - top];
     },
+    styleOf(element) {
+      let style = styles.get(element);
+      if (!style) styles.set(element, style = getComputedStyle(element));
+      return style;
+    },
     lookOf(element) {
       let look = known?.looks.get(element);
       if (look) return look;
-      const style = getComputedStyle(element);
+      const style = dom.styleOf(element);
       // Each property costs a call into the browser, so none is asked for where it has no effect.
       const display = style.getPropertyValue("display");
       const contains = display !== "inline" && display !== "contents" && display !== "table-row";
@@ -131,16 +153,15 @@ export function createDom(): Dom {
       look = {
         style,
         display,
-        position: style.getPropertyValue("position"),
         visible: style.getPropertyValue("visibility") === "visible",
-        hidesContent: contains && element.hasChildNodes() && style.getPropertyValue("content-visibility") === "hidden",
+        contains,
         overflow: across === "visible" ? across : `${across} ${style.getPropertyValue("overflow-y")}`,
       };
       known?.looks.set(element, look);
       return look;
     },
     still(work) {
-      known = { looks: new Map(), focused: dom.focused() };
+      known = { looks: new Map(), labels: new Map(), focused: dom.focused() };
       try {
         return work();
       } finally {

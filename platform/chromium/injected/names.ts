@@ -38,6 +38,7 @@ export function createNames(dom: Dom, roles: Roles): Names {
 
   function content(element: Element, subject: Element): string {
     if (element.localName === "textarea" || (roles.isEditingHost(element) && roles.isSecret(element))) return "";
+    if (dom.holdsOnlyText(element)) return element.textContent!;
     let text = "";
     for (const child of dom.childrenOf(element)) {
       if (text.length > 4 * MAX_NAME) break;
@@ -58,16 +59,16 @@ export function createNames(dom: Dom, roles: Roles): Names {
     return (caption ? element.querySelector(`:scope > ${caption}`)?.textContent : element.getAttribute("alt")) ?? "";
   }
 
-  function textOf(sources: ArrayLike<Element>, subject: Element): string {
+  function textOf(sources: readonly Element[], subject: Element): string {
     if (sources.length === 0) return "";
-    return tidy(Array.from(sources, (source) => ownLabel(source) || content(source, subject)).join(" "));
+    return tidy(sources.map((source) => ownLabel(source) || content(source, subject)).join(" "));
   }
 
   return {
     given: (element) =>
       (element.hasAttributes() &&
         (textOf(dom.related(element, "aria-labelledby"), element) || tidy(element.getAttribute("aria-label") ?? ""))) ||
-      textOf((element as HTMLInputElement).labels ?? [], element) || tidy(ownLabel(element)),
+      textOf(dom.labelsOf(element), element) || tidy(ownLabel(element)),
     fromContent: (element) =>
       tidy(content(element, element)) || tidy(generated(element, "::before") + generated(element, "::after")),
     lastResort: (element) => tidy(element.getAttribute("title") || element.getAttribute("placeholder") || ""),

@@ -1,7 +1,7 @@
 import type { Describer } from "./describe.ts";
 import type { Dom } from "./dom.ts";
 import type { Names } from "./names.ts";
-import type { Box, Look, PageNode, PageRead, PageReadRequest } from "./types.ts";
+import type { Box, Look, PackedTree, PageNode, PageRead, PageReadRequest } from "./types.ts";
 
 export interface Reader {
   read(request: PageReadRequest): PageRead;
@@ -17,7 +17,12 @@ interface Place {
   named: boolean;
 }
 
-export function createReader(dom: Dom, names: Names, describer: Describer): Reader {
+export function createReader(
+  dom: Dom,
+  names: Names,
+  describer: Describer,
+  pack: (root: PageNode) => PackedTree,
+): Reader {
   /** A sentence that inline markup splits up is one node, known by its first piece. */
   const runs = new WeakMap<Node, Node[]>();
   const unread = new Set(["script", "style", "noscript", "template", "head", "datalist"]);
@@ -85,20 +90,26 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
       add(node, place);
     }
 
-    function inside(element: Element, look: Look, place: Place): Place {
-      const { position } = look;
-      let clip = position === "fixed" ? viewport : position === "absolute" ? place.absoluteClip : place.clip;
+    /** Where nothing clips, an element's position makes no difference and is not asked for. */
+    function clipAround({ style }: Look, { clip, absoluteClip }: Place): Box {
+      if (clip === viewport && absoluteClip === viewport) return viewport;
+      const { position } = style;
+      return position === "fixed" ? viewport : position === "absolute" ? absoluteClip : clip;
+    }
+
+    function inside(element: Element, look: Look, place: Place, around: Box = clipAround(look, place)): Place {
       // The body's overflow applies to the viewport, and not to its own box.
       const clips = look.overflow !== "visible" && element !== document.body && element !== document.documentElement;
-      if (!clips && position === "static") return place;
-      if (clips) clip = narrowed(clip, dom.boxOf([element]));
-      return { ...place, clip, absoluteClip: position === "static" ? place.absoluteClip : clip };
+      const clip = clips ? narrowed(around, dom.boxOf([element])) : around;
+      if (clip === place.clip && clip === place.absoluteClip) return place;
+      return { ...place, clip, absoluteClip: look.style.position === "static" ? place.absoluteClip : clip };
     }
 
     function visitChildren(element: Element, look: Look, place: Place): void {
-      if (look.hidesContent) return;
       const folded = element instanceof HTMLDetailsElement && !element.open;
       const showsText = !place.named && !folded && look.visible;
+      if (!showsText && dom.holdsOnlyText(element)) return;
+      if (look.contains && look.style.contentVisibility === "hidden") return;
       for (const child of dom.childrenOf(element)) {
         if (count >= maxNodes || (count % 64 === 0 && performance.now() > endsAt)) complete = false;
         if (!complete) return void (place.parent.cut = true);
@@ -151,12 +162,12 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
       }
       endRun(place);
       const { node, content } = described;
+      const own = clipAround(look, place);
       if (content !== "opaque") {
-        const { clip, absoluteClip } = inside(element, look, place);
+        const { clip, absoluteClip } = inside(element, look, place, own);
         visitContent(element, look, { parent: node, clip, absoluteClip, named: content === "named" });
       }
       // An element that clips its content to nothing is still there, as a checkbox behind a styled label is.
-      const own = look.position === "fixed" ? viewport : look.position === "absolute" ? place.absoluteClip : place.clip;
       if (!overlaps(node.box, own)) {
         if (extent === "visible" && !node.children) return omit(place);
         if (extent !== "visible") mark(node, "offscreen");
@@ -196,7 +207,7 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
         : describer.describe(element, look) ??
           { node: { id: rootId!, role: "group", name: "", box: dom.boxOf([element]) } as PageNode, content: "listed" };
       const place = placeOf(element, node);
-      const own = look.position === "static" || look.position === "relative"
+      const own = look.style.position === "static" || look.style.position === "relative"
         ? placeOf(dom.parentOf(target), node).clip
         : viewport;
       if (look.display !== "contents" && !element.checkVisibility({ visibilityProperty: true })) mark(node, "hidden");
@@ -209,7 +220,7 @@ export function createReader(dom: Dom, names: Names, describer: Describer): Read
 
     const target = rootId === undefined ? document : dom.nodeOf(rootId);
     const root = target === document ? readDocument() : readNode(target);
-    return { root, count, complete, sealed };
+    return { ...pack(root), count, complete, sealed };
   }
 
   return { read: (request) => dom.still(() => read(request)) };

@@ -1,4 +1,5 @@
 import type { Role } from "../../roles.ts";
+import type { Dom } from "./dom.ts";
 
 export interface Roles {
   /** The ARIA role that the author gave or HTML implies. Empty for a plain wrapper. */
@@ -11,7 +12,7 @@ export interface Roles {
   isSecret(element: Element): boolean;
 }
 
-export function createRoles(): Roles {
+export function createRoles(dom: Dom): Roles {
   const table = <Value extends string>(entries: Record<string, Value>): Map<string, Value> =>
     new Map(Object.entries(entries));
   // deno-fmt-ignore
@@ -99,7 +100,7 @@ export function createRoles(): Roles {
     isSecret(element) {
       const secret = element.getAttribute("type")?.toLowerCase() === "password" ||
         /password|one-time-code|cc-number|cc-csc/i.test(element.getAttribute("autocomplete") ?? "") ||
-        /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+        /disc|circle|square/.test(dom.styleOf(element).getPropertyValue("-webkit-text-security"));
       if (secret) secrets.add(element);
       return secrets.has(element);
     },

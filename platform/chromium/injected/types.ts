@@ -12,19 +12,14 @@ export type Box = [number, number, number, number];
 export interface Look {
   style: CSSStyleDeclaration;
   display: string;
-  position: string;
   overflow: string;
   visible: boolean;
-  hidesContent: boolean;
+  /** It makes a box of the kind that `overflow` and `content-visibility` apply to. */
+  contains: boolean;
 }
 
-export interface PageNode {
-  id: number;
-  role: Role;
-  name: string;
-  box: Box;
-  states?: (State | Trait)[];
-  actions?: ActionName[];
+/** What only some nodes have. */
+export interface Extras {
   value?: string;
   description?: string;
   domId?: string;
@@ -32,9 +27,29 @@ export interface PageNode {
   url?: string;
   /** A frame's element, whose document is read separately. This is where that document lies. */
   frame?: Box;
-  children?: PageNode[];
   omitted?: number;
   cut?: boolean;
+}
+
+export interface PageNode extends Extras {
+  id: number;
+  role: Role;
+  name: string;
+  box: Box;
+  states?: (State | Trait)[];
+  actions?: ActionName[];
+  children?: PageNode[];
+}
+
+/** What many nodes of a page have in common. */
+export type Kind = Required<Pick<PageNode, "role" | "states" | "actions">>;
+
+/** `kind` is a position in the tree's `kinds`. */
+export type PackedNode = [id: number, kind: number, name: string, ...box: Box, children: PackedNode[], extras?: Extras];
+
+export interface PackedTree {
+  root: PackedNode;
+  kinds: Kind[];
 }
 
 export interface PageReadRequest {
@@ -46,8 +61,7 @@ export interface PageReadRequest {
   clip?: Box;
 }
 
-export interface PageRead {
-  root: PageNode;
+export interface PageRead extends PackedTree {
   count: number;
   complete: boolean;
   /** Elements that may hide a closed shadow root, which only the protocol can open. */
