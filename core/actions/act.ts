@@ -43,7 +43,7 @@ export interface Recipe {
 }
 
 async function requireUnchanged(call: Call, { snapshot, window }: Element): Promise<void> {
-  const imprint = snapshot?.imprints.get(window.id);
+  const imprint = snapshot?.imprintOf(window);
   if (imprint) {
     using view = await observe(call, window, imprint);
     await view.fillValues();

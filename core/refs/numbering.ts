@@ -36,22 +36,23 @@ export function description({ role, name, item }: Identity): string {
   return `${role}\0${name}\0${item?.text ?? ""}`;
 }
 
-function keyOf(window: WindowInfo, identity: Identity): string {
-  return `${window.id}\0${identity.handle.key}\0${description(identity)}`;
+export function sameDescription(a: Identity, b: Identity): boolean {
+  return a.role === b.role && a.name === b.name && (a.item?.text ?? "") === (b.item?.text ?? "");
 }
 
 /** The numbers of one window, and of dialogs first seen along with it. A number is never given out twice. */
 export class Numbering {
-  private readonly entries = new Map<string, Entry>();
+  /** By handle key. An element has an entry for each description under which a snapshot still holds it. */
+  private readonly entries = new Map<string, Entry[]>();
   private last = 0;
 
   /** The element's entry, held once more until `release`. */
   hold(window: WindowInfo, identity: Identity, label: string): Entry {
-    const key = keyOf(window, identity);
-    let entry = this.entries.get(key);
-    if (!entry || entry.dead) {
+    let entry = this.find(window, identity);
+    if (!entry) {
+      const { key } = identity.handle;
       entry = { ...identity, window, label, number: ++this.last, uses: 0 };
-      this.entries.set(key, entry);
+      this.entries.set(key, [entry].concat(this.entries.get(key) ?? []));
       for (const handle of handlesOf(entry)) handle.provider.retain(handle);
     } else if (identity.item && entry.item!.handle.key !== identity.item.handle.key) {
       // The toolkit rebuilt the row round the same element.
@@ -66,15 +67,21 @@ export class Numbering {
 
   /** The number that the node has, if it has been given one. */
   numberOf(view: Tree & { window: WindowInfo }, node: UiNode): number | undefined {
-    const entry = this.entries.get(keyOf(view.window, identityOf(view, node)));
-    return entry?.dead ? undefined : entry?.number;
+    return this.find(view.window, identityOf(view, node))?.number;
   }
 
   release(entry: Entry): void {
     if (--entry.uses > 0) return;
-    const key = keyOf(entry.window, entry);
-    if (this.entries.get(key) === entry) this.entries.delete(key);
+    const { key } = entry.handle;
+    const others = this.entries.get(key)!.filter((each) => each !== entry);
+    if (others.length > 0) this.entries.set(key, others);
+    else this.entries.delete(key);
     for (const handle of handlesOf(entry)) handle.provider.release(handle);
+  }
+
+  private find({ id }: WindowInfo, identity: Identity): Entry | undefined {
+    return this.entries.get(identity.handle.key)
+      ?.find((entry) => !entry.dead && entry.window.id === id && sameDescription(entry, identity));
   }
 }
 

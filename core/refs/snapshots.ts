@@ -24,9 +24,10 @@ export interface Imprint extends Pick<ViewOptions, "extent" | "root" | "items"> 
 export class Snapshot {
   readonly entries: Map<number, Entry> = new Map();
   /** By window id. */
-  readonly imprints: Map<string, Imprint> = new Map();
-  /** Numbers whose description another element shared. */
-  readonly twins: Set<number> = new Set();
+  private readonly imprints = new Map<string, Imprint>();
+  private readonly twins = new Set<number>();
+  /** What the reply does not need, and so is worked out when the snapshot is saved or first asked about. */
+  private readonly putOff: (() => void)[] = [];
   /** Pairs of a number and that of its nearest numbered ancestor. Packed, as many large snapshots are kept. */
   private readonly descent: Uint32Array[] = [];
   /** It has been acted on. */
@@ -38,18 +39,21 @@ export class Snapshot {
   add(view: View, nodes: readonly UiNode[]): Map<UiNode, number> {
     const numbers = new Map<UiNode, number>();
     const descent: number[] = [];
-    const twinned = view.window.provider.durableKeys ? undefined : sharedDescriptions(view, nodes);
     for (const node of nodes) {
       const entry = this.numbering.hold(view.window, identityOf(view, node), view.nameOf(node));
       if (this.entries.has(entry.number)) this.numbering.release(entry);
       this.entries.set(entry.number, entry);
-      if (twinned?.has(description(entry))) this.twins.add(entry.number);
       numbers.set(node, entry.number);
       let above = view.parentOf(node);
       while (above && !numbers.has(above)) above = view.parentOf(above);
       if (above) descent.push(entry.number, numbers.get(above)!);
     }
     this.descent.push(Uint32Array.from(descent));
+    if (!view.window.provider.durableKeys) {
+      this.putOff.push(() => {
+        for (const twin of twinsIn(view, nodes)) if (numbers.has(twin)) this.twins.add(numbers.get(twin)!);
+      });
+    }
     this.onGrowth();
     return numbers;
   }
@@ -57,7 +61,20 @@ export class Snapshot {
   /** Notes how the view looks. Its values must be filled. */
   imprint(view: View): void {
     const { extent, root, items } = view.options;
-    if (view.complete) this.imprints.set(view.window.id, { extent, root, items, fingerprint: view.fingerprint() });
+    if (!view.complete) return;
+    this.putOff.push(() => this.imprints.set(view.window.id, { extent, root, items, fingerprint: view.fingerprint() }));
+    this.onGrowth();
+  }
+
+  imprintOf({ id }: WindowInfo): Imprint | undefined {
+    this.catchUp();
+    return this.imprints.get(id);
+  }
+
+  /** Numbers whose description another element shared. */
+  twinNumbers(): ReadonlySet<number> {
+    this.catchUp();
+    return this.twins;
   }
 
   /** Like `add`, for a view of part of the window: the refs that lay below its root give way to these. */
@@ -80,6 +97,10 @@ export class Snapshot {
     for (const number of [...this.entries.keys()]) this.drop(number);
   }
 
+  private catchUp(): void {
+    for (const work of this.putOff.splice(0)) work();
+  }
+
   /** The number and those that were given out below it, each of which came after its ancestor. */
   private familyOf(root: number | undefined): Set<number | undefined> {
     const family = new Set([root]);
@@ -95,14 +116,12 @@ export class Snapshot {
   }
 }
 
-function sharedDescriptions(view: View, wanted: readonly UiNode[]): Set<string> {
-  const [seen, shared] = [new Set<string>(), new Set<string>()];
+/** The nodes of these roles whose description another has too. */
+function twinsIn(view: View, wanted: readonly UiNode[]): UiNode[] {
   const roles = new Set(wanted.map(({ role }) => role));
-  for (const node of view.nodes.filter(({ role }) => roles.has(role))) {
-    const text = description(identityOf(view, node));
-    (seen.has(text) ? shared : seen).add(text);
-  }
-  return shared;
+  const candidates = view.nodes.filter(({ role }) => roles.has(role));
+  const alike = Map.groupBy(candidates, (node) => description(identityOf(view, node)));
+  return [...alike.values()].filter((group) => group.length > 1).flat();
 }
 
 /** The snapshots of one session. */
@@ -161,9 +180,10 @@ export class Namespace {
     this.saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
   }
 
-  private savedForm({ entries, twins }: Snapshot): SavedSnapshot {
+  private savedForm(snapshot: Snapshot): SavedSnapshot {
+    const twins = snapshot.twinNumbers();
     const windows = new Map<string, SavedSnapshot["windows"][number]>();
-    for (const entry of entries.values()) {
+    for (const entry of snapshot.entries.values()) {
       const { id, pid, processInstance: instance } = entry.window;
       if (!windows.has(id)) windows.set(id, { id, pid, instance, refs: {} });
       entry.digest ??= this.saved.digest(entry.window, entry);

@@ -34,11 +34,11 @@ function withoutLines({ view, lines, nodes }: ListedView, test: (line: Line, nod
 
 /** Some toolkits have an open menu both under its opener and in a window of its own. It is listed once. */
 export function withoutRepeats(views: readonly ListedView[]): ListedView[] {
-  const seen = new Set<string>();
-  return views.flatMap((listed) => {
-    const keyOf = ({ key }: Line): string => `${listed.view.window.pid} ${key}`;
-    const rest = withoutLines(listed, (line) => seen.has(keyOf(line)));
-    for (const line of rest.lines) seen.add(keyOf(line));
+  return views.flatMap((listed, index) => {
+    const earlier = views.slice(0, index).filter(({ view }) => view.window.pid === listed.view.window.pid);
+    if (earlier.length === 0) return [listed];
+    const seen = new Set(earlier.flatMap(({ lines }) => lines.map(({ key }) => key)));
+    const rest = withoutLines(listed, ({ key }) => seen.has(key));
     return rest.lines.length > 0 || listed.lines.length === 0 ? [rest] : [];
   });
 }

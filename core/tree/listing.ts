@@ -50,6 +50,7 @@ export function needingActions(nodes: readonly UiNode[]): UiNode[] {
 
 function countNote(node: UiNode, all: boolean): string | undefined {
   if (node.cellsInView) return `· ${node.cellsInView} in view`;
+  if (node.children.length === 0 && !node.omitted && !node.states.has("uncounted")) return undefined;
   // A table's headers are not among its entries.
   const entries = TABLES.has(node.role) && node.children.some(isItem) ? node.children.filter(isItem) : node.children;
   const displayed = entries.filter(({ states }) => !states.has("hidden"));
@@ -82,6 +83,11 @@ export function listTree(tree: Tree, all = false): Listing {
   const fieldNames = new Set(tree.nodes.filter((n) => CLOSED_ROLES.has(n.role) && isShown(n)).map(({ name }) => name));
 
   /** `said` is the text of the nearest listed ancestor, which its descendants often repeat. */
+  function repeats(node: UiNode, name: string, said: string): boolean {
+    return (name !== "" && said !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
+      (node.role === "statictext" && (fieldNames.has(name) || BULLET.test(name)));
+  }
+
   function lineOf(node: UiNode, said: string, row: string | undefined): Line | undefined {
     const { role, states, handle: { key } } = node;
     const name = tree.nameOf(node).trim();
@@ -92,16 +98,15 @@ export function listTree(tree: Tree, all = false): Listing {
     const numbered = isInteractive(node) || states.has("editable") || count !== undefined ||
       (COLLECTIONS.has(role) && (name !== "" || role !== "list")) ||
       (!isText && deservesRef(node) && !wrapsOneControl(node));
-    const repeats = (name !== "" && said.includes(normalize(name))) || usedAsLabel.has(node) ||
-      (role === "statictext" && (fieldNames.has(name) || BULLET.test(name)));
-    if (!numbered && !LAYERS.has(role) && (!(name || value) || repeats)) return undefined;
-    const shownStates = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
+    if (!numbered && !LAYERS.has(role) && (!(name || value) || repeats(node, name, said))) return undefined;
+    const notes: string[] = statesOf(node).filter((state) => !UNLISTED_STATES.includes(state));
+    if (count) notes.push(count);
     return {
       key,
       role: isText ? "text" : role,
       name: isText ? name || (value ?? "") : name,
       value: isText ? undefined : value,
-      notes: [...shownStates, ...count ? [count] : []].join(" "),
+      notes: notes.join(" "),
       // A named picture or canvas has no action, but can still be clicked, hovered over or dragged.
       numbered: numbered || (!isText && role !== "heading" && role !== "toolbar" && node.children.length === 0),
       row,
@@ -148,7 +153,8 @@ export function listTree(tree: Tree, all = false): Listing {
     if (line) {
       lines.push(line);
       nodes.push(node);
-      said = LAYERS.has(role) || COLLECTIONS.has(role) ? "" : normalize(`${line.name} ${line.value ?? ""}`);
+      const isRepeatable = node.children.length > 0 && !LAYERS.has(role) && !COLLECTIONS.has(role);
+      said = isRepeatable ? normalize(`${line.name} ${line.value ?? ""}`) : "";
     }
     const closed = CLOSED_ROLES.has(role) && !states.has("expanded") && (role !== "combobox" || !!line?.value);
     for (const child of node.children) if (!closed || isInteractive(child)) visit(child, said, row);
@@ -168,13 +174,10 @@ function clipped(text: string, limit: number, from = 0): string {
 
 /** `from` is where in a long value to start showing it. */
 export function formatLine({ number, role, name, value, notes }: Line, from = 0): string {
-  return [
-    number !== undefined && `[${number}]`,
-    role,
-    name && clipped(name, MAX_TEXT_SHOWN),
-    value !== undefined && `= ${clipped(value, MAX_VALUE_SHOWN, from)}`,
-    notes,
-  ].filter(Boolean).join(" ");
+  return (number === undefined ? role : `[${number}] ${role}`) +
+    (name && ` ${clipped(name, MAX_TEXT_SHOWN)}`) +
+    (value === undefined ? "" : ` = ${clipped(value, MAX_VALUE_SHOWN, from)}`) +
+    (notes && ` ${notes}`);
 }
 
 export function formatLines(lines: readonly Line[]): string {

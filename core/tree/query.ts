@@ -25,6 +25,7 @@ const ROLES_BY_WORD = new Map<string, Role>([
 
 const INTERACTIVE: ReadonlySet<Role> = new Set(INTERACTIVE_ROLES);
 const STATE_ORDER = new Map<string, number>(STATES.map((state, index) => [state, index]));
+const STATE_BITS = new Map<string, number>(STATES.map((state, index) => [state, 2 ** index]));
 const PASSIVE_ACTIONS = ["SetFocus", "RightClick", "ScrollTo"];
 
 export function parseRole(word: string): Role {
@@ -60,6 +61,13 @@ export function statesOf({ states }: UiNode): State[] {
   const shown: State[] = [];
   for (const state of states) if (STATE_ORDER.has(state)) shown.push(state as State);
   return shown.sort((a, b) => STATE_ORDER.get(a)! - STATE_ORDER.get(b)!);
+}
+
+/** Equal for two nodes whose `statesOf` are, but for `ignored`. */
+export function stateBits({ states }: UiNode, ignored: State): number {
+  let bits = 0;
+  for (const state of states) if (state !== ignored) bits += STATE_BITS.get(state) ?? 0;
+  return bits;
 }
 
 export function normalize(text: string): string {

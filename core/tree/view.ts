@@ -8,7 +8,7 @@ import type { Call } from "../call.ts";
 import { shortHash } from "../daemon/address.ts";
 import { Guards } from "../guards/guards.ts";
 import { assignLabels, isLabelText, labelSearches } from "./labels.ts";
-import { statesOf } from "./query.ts";
+import { stateBits } from "./query.ts";
 import { Secrets } from "./secrets.ts";
 import { Tree } from "./tree.ts";
 
@@ -94,10 +94,8 @@ export class View extends Tree {
   /** Equal for two views only if they show the same. Needs `fillValues` first. */
   fingerprint(): string {
     const shown = (node: UiNode): string => {
-      const states = statesOf(node).filter((state) => state !== "focused");
-      return `${node.role}\0${node.name}\0${states}\0${
-        holdsValue(node) ? node.value ?? "" : ""
-      }\0${node.children.length}`;
+      const value = holdsValue(node) ? node.value ?? "" : "";
+      return `${node.role}\0${node.name}\0${stateBits(node, "focused")}\0${value}\0${node.children.length}`;
     };
     return shortHash(this.nodes.map(shown).join("\n"));
   }
