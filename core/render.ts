@@ -27,6 +27,7 @@ export function renderWindow({ id, title, app_name: app, is_focused, minimized, 
 
 function inline(value: unknown): string {
   if (typeof value === "string") return /^[\w@:./+-]+$/.test(value) ? value : quote(value);
+  if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value);
   if ("app_name" in value && "is_focused" in value) return renderWindow(value as WindowRecord);
@@ -59,7 +60,7 @@ function renderAction(result: ActionResult): string {
   const route = steps?.findLast((step) => step.route)?.route;
   const head = `${action}: ${disposition.delivery}${route ? ` (${route})` : ""}`;
   // A slow app may open its dialog after the call has returned.
-  const still = disposition.delivery === "delivered_verified"
+  const still = disposition.delivery === "delivered_verified" && !result.expectations
     ? "Nothing changed on screen"
     : "Nothing has changed on screen yet";
   return [head, renderFields(rest), changes && (changes.text || still)].filter(Boolean).join("\n");
