@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
+import { DesktopError, ignoring, invalidArgs } from "../../../platform/errors.ts";
 import { releaseTree, type UiNode } from "../../../platform/node.ts";
 import type { CellRange } from "../../../platform/tree.ts";
 import type { WindowInfo } from "../../../platform/windows.ts";
@@ -75,7 +75,7 @@ async function readText(
   const page = await read(start, limit);
   if (!page) return undefined;
   const { note, ...paging } = paged("characters", start, limit, page.continues ? undefined : page.total);
-  const lines = page.text.replace(/\s+$/, "").split("\n").map(quote);
+  const lines = page.text.trimEnd().split("\n").map(quote);
   const caveat = page.excerpt ? " · the app may expose only the text near its view; scroll for the rest" : "";
   const text = [`${heading(window)} · ${note}${caveat}`, ...lines].join("\n");
   return { text, content: page.text, complete: !page.excerpt, ...paging };
@@ -139,7 +139,13 @@ async function readList(
   { offset = 0, limit, changes }: Paging & { changes?: boolean },
 ): Promise<Partial<ReadData>> {
   const window = windows[0]!;
-  const listed = withoutRepeats(await Promise.all(windows.map((each) => listView(call, each, options))));
+  // A popup may close at any moment, or have no tree apart from its opener's.
+  const reads = await Promise.all(
+    windows.map((each) =>
+      listView(call, each, options).catch(each === window ? undefined : ignoring("WINDOW_NOT_FOUND"))
+    ),
+  );
+  const listed = withoutRepeats(reads.filter((each) => each !== undefined));
   const snapshot = newSnapshot(call, window);
   const text: string[] = [];
   let position: Partial<ReadData> = {};
