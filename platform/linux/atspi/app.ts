@@ -17,6 +17,8 @@ export class App {
   readonly census: { size?: number; visible?: number; all?: number } = {};
   /** Paths of fields that were seen to hide their characters. */
   readonly secrets = new Set<string>();
+  /** Paths of what it last said was showing, where that is the only way to know of a menu. */
+  lastShown: string[] = [];
   /** `AccessibleId` by path. Older toolkits do not have the property. */
   ids: Map<string, string> | "unsupported" = new Map();
   private introduction: Promise<void> | undefined;

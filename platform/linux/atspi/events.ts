@@ -1,5 +1,5 @@
 import type { Deadline } from "../../deadline.ts";
-import type { Connection, MatchRule, MethodCall } from "../dbus/mod.ts";
+import type { Connection, MatchRule, Message, MethodCall } from "../dbus/mod.ts";
 import { REGISTRY_NAME, REGISTRY_PATH } from "./bindings/constants.ts";
 
 // Bounds changes are left out: every animation frame sends them.
@@ -35,7 +35,7 @@ function requests(member: string): MethodCall[] {
 export async function watchEvents(
   bus: Connection,
   rules: readonly MatchRule[],
-  listener: () => void,
+  listener: (signal: Message) => void,
   deadline: Deadline,
 ): Promise<Disposable> {
   const interest: Interest = interests.get(bus) ??

@@ -5,6 +5,7 @@ import { type Accessible, refused } from "./accessible.ts";
 import type { App } from "./app.ts";
 import { hasState, STATE, type StateBits } from "./bindings/constants.ts";
 import { fitFrame } from "./coordinates.ts";
+import { orphanMenus } from "./orphans.ts";
 
 /** A window as its app describes it. */
 export interface AppFrame {
@@ -18,7 +19,11 @@ export interface AppFrame {
 export async function framesOf(app: App, deadline: Deadline): Promise<AppFrame[]> {
   await app.prepare(deadline);
   if (app.quirks.sleeps) await app.root.attributes(deadline).catch(refused);
-  const objects = await app.root.children(deadline).catch(refused) ?? [];
+  const [listed = [], orphans] = await Promise.all([
+    app.root.children(deadline).catch(refused),
+    orphanMenus(app, deadline),
+  ]);
+  const objects = [...listed, ...orphans.filter(({ key }) => !listed.some((other) => other.key === key))];
   const frames = await Promise.all(
     objects.map((object) =>
       Promise.all([object.role(deadline), object.name(deadline), object.states(deadline), object.extents(deadline)])

@@ -1,5 +1,6 @@
 import type { GestureKind } from "../../input.ts";
 import type { Habits } from "../../tree.ts";
+import { ROLE } from "./bindings/constants.ts";
 
 /** How one toolkit's AT-SPI differs from the others'. Nothing outside this file asks which toolkit it is. */
 export interface Quirks extends Habits {
@@ -31,6 +32,20 @@ export interface Quirks extends Habits {
   namedByChoice: boolean;
   /** Selecting a combo box's option changes what it shows at most, and the app is not told. */
   silentChoice: boolean;
+  /** Selecting a row adds it to the selection, and leaves the cursor, which is what many apps act on, where it was. */
+  selectsWithoutCursor: boolean;
+  /** A menu item's action runs it, and leaves its menu open and holding the keyboard. */
+  leavesMenusOpen: boolean;
+  /** A field with no label of its own is named after the group box that it lies in. */
+  namedByGroup: boolean;
+  /** A toolbar's name keeps the `&` of its mnemonic. */
+  ampersands: boolean;
+  /** A menu that the app gave no parent is nowhere in the tree, and is known only by its events. */
+  orphanMenus: boolean;
+  /** A document frame is a viewer, whose children are pages of text. */
+  pagedViewers: boolean;
+  /** The roles of containers that list their children in the order in which they were made. */
+  unordered: ReadonlySet<number>;
   /**
    * The role of an element whose content is misplaced. LibreOffice leaves out its menu bar until the pointer has been
    * over the window, and Chromium measures a page in pixels and the window round it in scaled units.
@@ -75,6 +90,13 @@ const CAUTIOUS: Quirks = {
   remakesTreeItems: false,
   namedByChoice: false,
   silentChoice: false,
+  selectsWithoutCursor: false,
+  leavesMenusOpen: false,
+  namedByGroup: false,
+  ampersands: false,
+  orphanMenus: false,
+  pagedViewers: false,
+  unordered: new Set(),
   deafScrollbars: false,
   actionOnEverything: false,
   offsets: "code-points",
@@ -93,7 +115,14 @@ const ATK: Quirks = {
 const WEB: Quirks = { ...ATK, web: true, popupsGrab: false, actionOnEverything: true };
 
 const QUIRKS = {
-  gtk3: { ...ATK, toolkit: "gtk3", reportsChanges: true },
+  gtk3: {
+    ...ATK,
+    toolkit: "gtk3",
+    reportsChanges: true,
+    selectsWithoutCursor: true,
+    pagedViewers: true,
+    unordered: new Set([ROLE.PANEL]),
+  },
   libreoffice: {
     ...ATK,
     toolkit: "libreoffice",
@@ -116,6 +145,7 @@ const QUIRKS = {
     coordinates: "window",
     rawWidgets: true,
     unmarkedSecrets: true,
+    unordered: new Set([ROLE.PANEL]),
     actionOnEverything: true,
     grabFocus: "none",
   },
@@ -128,6 +158,12 @@ const QUIRKS = {
     tracksShowing: false,
     namedByChoice: true,
     silentChoice: true,
+    selectsWithoutCursor: true,
+    leavesMenusOpen: true,
+    namedByGroup: true,
+    ampersands: true,
+    orphanMenus: true,
+    unordered: new Set([ROLE.FRAME, ROLE.DIALOG, ROLE.FILLER, ROLE.PANEL, ROLE.SPLIT_PANE]),
     remakesTreeItems: true,
     actionOnEverything: true,
     offsets: "utf-16",
