@@ -9,6 +9,8 @@ export interface Plan {
   label: string;
   /** Delivering it takes the person's focus, or opens a popup that grabs their keyboard. */
   takesFocus?: boolean;
+  /** It does only part of what a person's input would, so input is preferred where it disturbs nobody. */
+  partial?: boolean;
   /**
    * Sends the change, once, and resolves when the app has taken it; it does not wait for the effect, nor for a modal
    * dialog that the change opens. An error counts as `delivery_uncertain` unless it says `delivery: "not_delivered"`.

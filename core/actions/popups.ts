@@ -94,7 +94,11 @@ async function choose(call: Call, entry: Match, all: readonly Match[], send: Sen
   // The arrow keys also reach what is scrolled away, and GTK 4 misplaces the content of its popups.
   if (current >= 0) {
     const steps = enabled.indexOf(entry) - current;
-    await send(...Array<Gesture>(Math.abs(steps)).fill(keys(steps > 0 ? "down" : "up")));
+    const moves = Array<Gesture>(Math.abs(steps)).fill(keys(steps > 0 ? "down" : "up"));
+    // GTK 4 opens a list with its first row focused and another selected, and Enter takes the selected one.
+    const rival = enabled.some((each) => each !== entry && each.node.states.has("selected"));
+    if (steps === 0 && rival) moves.push(...(current === 0 ? ["down", "up"] : ["up", "down"]).map((key) => keys(key)));
+    await send(...moves);
     await watched(call, entry, deadline, ({ states }) => states.has("focused") || undefined);
     return await send(keys("return"));
   }

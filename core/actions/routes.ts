@@ -1,6 +1,6 @@
 /** Chooses, beforehand, the one way that a change is sent. */
 import { Deadline } from "../../platform/deadline.ts";
-import { DesktopError } from "../../platform/errors.ts";
+import { DesktopError, ignoring } from "../../platform/errors.ts";
 import type { Gesture } from "../../platform/input.ts";
 import type { Plan } from "../../platform/plan.ts";
 import type { WindowInfo } from "../../platform/windows.ts";
@@ -122,10 +122,12 @@ export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
   const mayTakeFocus = call.headed || (globals.borrow_focus === true && platform.input.borrow !== undefined);
 
   const own = await semantic?.();
-  if (own && !own.takesFocus) return { route: "accessibility", plan: own };
+  if (own && !own.takesFocus && !own.partial) return { route: "accessibility", plan: own };
 
   const addressed = window.provider.input ?? platform.input.addressed;
-  const quiet = addressed && !globals.semantic_only ? await synthetic?.("window") : undefined;
+  const quiet = addressed && !globals.semantic_only
+    ? await synthetic?.("window").catch(own?.partial ? ignoring("ACTION_FAILED", "ACTION_NOT_SUPPORTED") : undefined)
+    : undefined;
   const { honours, mostClicks = Infinity, popupsGrab } = window.provider.habits(window);
   const isHonoured = (gesture: Gesture): boolean =>
     honours.has(gesture.kind) && (gesture.kind !== "click" || gesture.count <= mostClicks);
@@ -134,7 +136,10 @@ export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
     if (plan && !plan.takesFocus) return { route: "window", plan };
   }
 
-  if (own && mayTakeFocus) {
+  // An open popup takes only real input.
+  const prefersReal = own?.partial && quiet?.opensPopup && mayTakeFocus;
+  if (own && !own.takesFocus && !prefersReal) return { route: "accessibility", plan: own };
+  if (own && mayTakeFocus && !prefersReal) {
     const routed = inForeground(call, ways, own);
     return routed.route === "headed" ? { route: "accessibility", plan: own } : routed;
   }

@@ -5,6 +5,7 @@ import type { Gesture } from "../../../platform/input.ts";
 import type { Intent } from "../../../platform/tree.ts";
 import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { handsFor } from "../../actions/hands.ts";
+import { pointOnItem } from "../../actions/items.ts";
 import { applyChange, windowAimedAt } from "../../actions/pipeline.ts";
 import { opensPopup } from "../../actions/popups.ts";
 import type { ActionResult } from "../../actions/result.ts";
@@ -20,13 +21,18 @@ import { isShown } from "../../tree/query.ts";
 
 const refAction = { capability: "input", waits: true, args: refActionArgs, positionals: ["ref_id"] } as const;
 
-function clicking(intent: Intent, count: number, button: "left" | "right" = "left"): (element: Element) => Recipe {
-  return ({ node }) => ({
+function clicking(
+  call: Call,
+  intent: Intent,
+  count: number,
+  button: "left" | "right" = "left",
+): (element: Element) => Recipe {
+  return (element) => ({
     effect: { kind: button === "left" ? "click" : "motion" },
     intent,
     input: async ({ point }) => ({
-      gestures: [clickAt(await point(), count, button)],
-      opensPopup: button === "right" || opensPopup(node) || node.role === "menuitem",
+      gestures: [clickAt(await (element.node.role === "row" ? pointOnItem(call, element) : point()), count, button)],
+      opensPopup: button === "right" || opensPopup(element.node) || element.node.role === "menuitem",
     }),
   });
 }
@@ -35,28 +41,28 @@ export const click = defineChange({
   ...refAction,
   name: "click",
   summary: "Click an element, and report what changed",
-  run: (call, args) => act(call, args, clicking({ kind: "click" }, 1)),
+  run: (call, args) => act(call, args, clicking(call, { kind: "click" }, 1)),
 });
 
 export const doubleClick = defineChange({
   ...refAction,
   name: "double-click",
   summary: "Double-click an element",
-  run: (call, args) => act(call, args, clicking({ kind: "double-click" }, 2)),
+  run: (call, args) => act(call, args, clicking(call, { kind: "double-click" }, 2)),
 });
 
 export const tripleClick = defineChange({
   ...refAction,
   name: "triple-click",
   summary: "Triple-click an element",
-  run: (call, args) => act(call, args, clicking({ kind: "triple-click" }, 3)),
+  run: (call, args) => act(call, args, clicking(call, { kind: "triple-click" }, 3)),
 });
 
 export const rightClick = defineChange({
   ...refAction,
   name: "right-click",
   summary: "Open an element's context menu",
-  run: (call, args) => act(call, args, clicking({ kind: "right-click" }, 1, "right")),
+  run: (call, args) => act(call, args, clicking(call, { kind: "right-click" }, 1, "right")),
 });
 
 export const scroll = defineChange({

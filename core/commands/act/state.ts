@@ -5,12 +5,13 @@ import type { UiNode } from "../../../platform/node.ts";
 import type { State } from "../../../platform/roles.ts";
 import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
 import type { Hands } from "../../actions/hands.ts";
+import { pointOnItem } from "../../actions/items.ts";
 import { opensPopup, throughPopup } from "../../actions/popups.ts";
 import type { Verdict } from "../../actions/result.ts";
 import { click, keys, type Synthetic } from "../../actions/synthetic.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
-import type { Element } from "../../element.ts";
+import { type Element, elementOf } from "../../element.ts";
 import { bareName } from "../../tree/query.ts";
 import { observe } from "../../tree/view.ts";
 
@@ -137,10 +138,18 @@ export const focus = defineChange({
     })),
 });
 
+async function byClickOnEntry(call: Call, { window, node }: Element, wanted: string): Promise<Synthetic | undefined> {
+  const view = call.own(await observe(call, window, { root: node.handle, extent: "all" }));
+  const entries = view.nodes.slice(1).filter((each) => view.itemOf(each));
+  const entry = entries.find(({ name }) => name === wanted) ??
+    entries.find(({ name }) => bareName(name) === bareName(wanted));
+  return entry && { gestures: [click(await pointOnItem(call, elementOf({ view, node: entry })))] };
+}
+
 /** A closed combo box steps through its options on the arrow keys. One that lists none must be opened. */
 async function byInput(call: Call, element: Element, wanted: string, hands: Hands): Promise<Synthetic | undefined> {
   const { window, node } = element;
-  if (node.role !== "combobox") return undefined;
+  if (node.role !== "combobox") return await byClickOnEntry(call, element, wanted);
   using box = await observe(call, window, { root: node.handle, extent: "all" });
   await box.fillValues([box.root]);
   const options = box.nodes.filter(({ role, states }) => role === "option" && !states.has("disabled"));

@@ -20,7 +20,7 @@ const CLICKS = [
   "showmenu", "activate", "dodefault", "clickancestor", "click ancestor",
 ];
 const TOGGLES = ["toggle", "check", "uncheck", "click", "press", "select", "activate"];
-const EXPANSIONS = ["expand or contract", "expand", "collapse", "listitem.toggle-expand"];
+const EXPANSIONS = ["expand or contract", "expand", "collapse", "listitem.toggle-expand", "toggleexpand"];
 const CONTEXT_MENUS = ["showcontextmenu", "menu", "menu.popup"];
 const MAX_MENU_NODES = 20_000;
 
@@ -95,6 +95,8 @@ async function planClick(node: UiNode, deadline: Deadline): Promise<Plan | undef
     const [inner] = await element.accessible.children(deadline);
     plan = inner && await namedAction(inner, CLICKS, deadline);
   }
+  const inOpenMenu = element.parent?.role === ROLE.POPUP_MENU && !node.states.has("hidden");
+  if (plan && inOpenMenu && element.quirks.leavesMenusOpen) plan = { ...plan, partial: true };
   const inMenuBar = element.parent?.role === ROLE.MENU_BAR;
   const opensPopup = node.role === "combobox" || (!web && (node.states.has("haspopup") || inMenuBar));
   return plan && opensPopup ? { ...plan, takesFocus: true } : plan;
