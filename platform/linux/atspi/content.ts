@@ -45,13 +45,15 @@ export function complete(
 }
 
 async function nameField(node: UiNode, deadline: Deadline): Promise<void> {
-  const { accessible: object, quirks } = elementOf(node);
+  const { accessible: object, quirks, parent } = elementOf(node);
   if (node.role === "combobox" && !quirks.rawWidgets) {
     node.value = quirks.namedByChoice ? node.name : await choiceOf(object, deadline);
     // A name that follows the choice would make the ref stale with each new one.
     if (node.value === node.name) node.name = "";
   }
   if (node.name === "") node.name = await labelOf(object, deadline);
+  if (!quirks.namedByGroup || node.name === "" || parent?.role !== ROLE.PANEL) return;
+  if (node.name === await parent.accessible.name(deadline).catch(refused)) node.name = "";
 }
 
 export async function choiceOf(object: Accessible, deadline: Deadline): Promise<string | undefined> {
@@ -67,7 +69,7 @@ export function weaveText(
   deadline: Deadline,
 ): Promise<void> | undefined {
   const element = elementOf(node);
-  const block = node.role === "paragraph" || node.role === "heading";
+  const block = node.role === "paragraph" || node.role === "heading" || facts.role === ROLE.PAGE;
   if (!(element.quirks.inlineText || (block && !element.quirks.web)) || TEXTLESS.has(facts.role)) return undefined;
   if (node.role === "statictext" || LABELLED.has(node.role) || node.states.has("secure")) return undefined;
   const named = CAPTIONED.has(node.role) || node.role === "option" || node.role === "heading";

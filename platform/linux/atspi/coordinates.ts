@@ -65,14 +65,19 @@ export async function provenBoundsMapper(
     extents !== undefined && (fitFrame(extents, toplevel)?.error ?? Infinity) <= EXACT_FIT;
   const own = await frame.extents(deadline);
   if (!toplevel?.bounds || fits(own)) return boundsMapper(own, toplevel);
+  const content = await contentExtents(frame, deadline);
+  return fits(content) ? boundsMapper(content, toplevel) : boundsMapper(own, undefined);
+}
+
+/** The area that a window's children cover. Swing may give none for the window itself. */
+export async function contentExtents(frame: Accessible, deadline: Deadline): Promise<Rect<"window"> | undefined> {
   const children = await frame.children(deadline).catch(refused) ?? [];
   const parts = (await Promise.all(children.map((child) => child.extents(deadline))))
     .filter((part) => part !== undefined);
   const [x, y] = [Math.min(...parts.map((part) => part.x)), Math.min(...parts.map((part) => part.y))];
   const width = Math.max(...parts.map((part) => part.x + part.width)) - x;
   const height = Math.max(...parts.map((part) => part.y + part.height)) - y;
-  const content = { space: "window", x, y, width, height } as const;
-  return fits(content) ? boundsMapper(content, toplevel) : boundsMapper(own, undefined);
+  return parts.length > 0 ? { space: "window", x, y, width, height } : undefined;
 }
 
 type Extents = Rect<"window">;

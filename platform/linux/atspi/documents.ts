@@ -10,7 +10,16 @@ import { caretOf, characterCount, codePoints, ownText, textBetween } from "./tex
 const COUNTED_UNITS = 200_000;
 const MAX_NESTING = 64;
 const CHILDREN_AT_ONCE = 32;
-const BLOCKS = nativeRoles("PARAGRAPH", "SECTION", "HEADING", "LIST_ITEM", "TABLE_ROW", "BLOCK_QUOTE", "CAPTION");
+const BLOCKS = nativeRoles(
+  "PARAGRAPH",
+  "SECTION",
+  "HEADING",
+  "LIST_ITEM",
+  "TABLE_ROW",
+  "BLOCK_QUOTE",
+  "CAPTION",
+  "PAGE",
+);
 const CELLS = nativeRoles("TABLE_CELL", "COLUMN_HEADER", "ROW_HEADER");
 
 function roleOf(object: Accessible, deadline: Deadline): Promise<number> {

@@ -22,6 +22,7 @@ const ANY_CLASS = /^([A-Z][a-z0-9]+){2,}$/;
 export function cleanName(name: string, role: Role, quirks: Quirks): string {
   const text = name.replaceAll(EMBEDDED_OBJECT, "").trim();
   if (quirks.namedByChoice && role === "tablist") return "";
+  if (quirks.ampersands && role === "toolbar") return text.replace(/&(\S)/g, "$1");
   if (!quirks.rawWidgets || role === "statictext") return text;
   const container = role === "group" || role === "scrollarea" || role === "image";
   if ((container ? ANY_CLASS : TOOLKIT_CLASS).test(text)) return "";
@@ -57,6 +58,7 @@ function textsIn(owner: UiNode, nodes: readonly UiNode[] = owner.children): stri
 export function absorbCaption(node: UiNode): void {
   const { rawWidgets, web } = elementOf(node).quirks;
   if (rawWidgets) absorbInnerButton(node);
+  if (rawWidgets && node.role === "combobox" && node.value === undefined) absorbChoice(node);
   // A page's label or list item is named after what it holds.
   if (REPEATERS.has(elementOf(node).role) && node.role === "group" && textsIn(node).length > 0) node.name = "";
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
@@ -73,6 +75,15 @@ export function absorbCaption(node: UiNode): void {
   if (accelerator || texts.every((text) => node.name.includes(text))) {
     node.children = node.children.filter((child) => !decoration.includes(child));
   }
+}
+
+/** libadwaita's combo row shows its choice as a list of one row, which comes before the list of its options. */
+function absorbChoice(node: UiNode): void {
+  const holder = flatten(node).find(({ children }) => children.some(({ role }) => role === "list"));
+  const shown = holder?.children.find(({ role }) => role === "list");
+  if (!holder || shown?.children.length !== 1) return;
+  node.value = textsIn(shown).join(" ");
+  holder.children = holder.children.filter((child) => child !== shown);
 }
 
 /** GTK 4 builds menu buttons and combo boxes around a toggle button, which shows their caption or their choice. */

@@ -14,7 +14,7 @@ import type {
   TreeRead,
 } from "../../tree.ts";
 import type { WindowInfo } from "../../windows.ts";
-import { isDBusError } from "../dbus/mod.ts";
+import { isDBusError, type Message } from "../dbus/mod.ts";
 import { processState } from "../process.ts";
 import { type Accessible, refused } from "./accessible.ts";
 import { planIntent } from "./actions.ts";
@@ -23,13 +23,14 @@ import type { App } from "./app.ts";
 import { hasState, STATE } from "./bindings/constants.ts";
 import { Census } from "./census.ts";
 import { weaveText } from "./content.ts";
-import { boundsMapper, provenBoundsMapper } from "./coordinates.ts";
+import { boundsMapper, contentExtents, provenBoundsMapper } from "./coordinates.ts";
 import { type BoundsMapper, fillNode } from "./details.ts";
 import { readDocument, readField } from "./documents.ts";
 import { type Element, elementOf } from "./element.ts";
 import { watchEvents } from "./events.ts";
 import { askFacts } from "./facts.ts";
 import { framesOf } from "./frames.ts";
+import { noteShown } from "./orphans.ts";
 import { mapPooled } from "./pool.ts";
 import { UNKNOWN_TOOLKIT } from "./quirks.ts";
 import { type AtspiWindow, type Roots, windowGone } from "./roots.ts";
@@ -137,7 +138,11 @@ export class AtspiTree implements TreeProvider {
   async watch(window: WindowInfo, listener: () => void, deadline: Deadline): Promise<Disposable> {
     const { apps } = window as AtspiWindow;
     if (!apps[0]) return { [Symbol.dispose]: () => {} };
-    return await watchEvents(apps[0].bus, apps.map(({ busName }) => ({ sender: busName })), listener, deadline);
+    const hear = (signal: Message): void => {
+      for (const app of apps) if (app.busName === signal.sender) noteShown(app, signal);
+      listener();
+    };
+    return await watchEvents(apps[0].bus, apps.map(({ busName }) => ({ sender: busName })), hear, deadline);
   }
 
   retain(): void {}
@@ -257,8 +262,9 @@ export class AtspiTree implements TreeProvider {
         this.readFrame(object, object.app.quirks.tracksShowing, { extent: "visible", maxNodes: 5000 }, deadline)
       ),
     );
-    const menus = reads.flatMap(({ root }) => flatten(root)).filter(({ states, children }) =>
-      !states.has("menubar") && children.some((child) => child.role === "menuitem" || child.role === "option")
+    const menus = reads.flatMap(({ root }) => flatten(root)).filter(({ role, states, children }) =>
+      role !== "row" && !states.has("menubar") &&
+      children.some((child) => child.role === "menuitem" || child.role === "option")
     );
     const menu = menus.findLast(({ role }) => role === "menu" || role === "menuitem") ?? menus.at(-1);
     if (!menu) throw windowGone(window);
@@ -269,7 +275,7 @@ export class AtspiTree implements TreeProvider {
     const { frame } = element;
     const toplevel = await this.roots.toplevelOf(frame, window, deadline);
     if (this.roots.system.protocol === "wayland") return await provenBoundsMapper(frame, toplevel, deadline);
-    return boundsMapper(await frame.extents(deadline), toplevel);
+    return boundsMapper(await frame.extents(deadline) ?? await contentExtents(frame, deadline), toplevel);
   }
 }
 

@@ -12,6 +12,7 @@ import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
 import { askFacts, type Facts } from "./facts.ts";
 import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
+import { orderChildren } from "./order.ts";
 import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
 import { readRows } from "./rows.ts";
@@ -139,6 +140,7 @@ export class Walk {
     const role = roleWithin(parent, facts.role, roleOf(facts, quirks, inCombo));
     const states = statesOf(facts, role);
     if (cell?.alone) states.add("item");
+    if (quirks.pagedViewers && facts.role === ROLE.DOCUMENT_FRAME) states.add("text");
     // GTK 4 calls a list view's row selectable only while it is selected.
     if (quirks.rawWidgets && role === "row" && parent?.role === ROLE.LIST) states.add("selectable");
     if (position.view.disabled && role !== "group") states.add("disabled");
@@ -210,6 +212,7 @@ export class Walk {
     if (size) return await readRows(this, node, size, view);
     const objects = await childrenToVisit(node, facts, { view, census, visibleOnly: this.visibleOnly }, this.deadline);
     await this.visitChildren(node, facts, objects, view, census);
+    await orderChildren(node, this.deadline);
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
   }
@@ -253,14 +256,22 @@ export class Walk {
 /** Qt calls a plain widget that is a window a filler, and a tree's items cells. */
 function roleWithin(parent: Element | undefined, native: number, role: Role): Role {
   if (native === ROLE.TABLE_CELL && parent?.role === ROLE.TREE) return "treeitem";
+  if (isSwingTreeItem(parent, native)) return "treeitem";
   // GTK 3 gives the widget inside a file dialog the dialog's role.
   if (role === "dialog" && parent && native === ROLE.FILE_CHOOSER) return "group";
   if (role === "window" || role === "group") return parent ? "group" : "window";
   return role;
 }
 
+/** Swing gives a tree's item the role of the label that draws it, and nests its children in it. */
+function isSwingTreeItem(parent: Element | undefined, native: number): boolean {
+  if (native !== ROLE.LABEL || !parent || parent.quirks.web) return false;
+  return parent.role === ROLE.TREE || isSwingTreeItem(parent.parent, parent.role);
+}
+
 function hasContent({ role, childCount }: Facts, node: UiNode): boolean {
   if (LEAVES.has(role) || childCount === 0) return false;
+  if (role === ROLE.LABEL && node.role === "treeitem") return node.states.has("expanded");
   if (childCount === undefined) return !CHILDLESS.has(role);
   const { web, rawWidgets } = elementOf(node).quirks;
   if (node.name === "" || node.states.has("expandable")) return true;
