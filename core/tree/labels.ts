@@ -2,7 +2,7 @@
 import { isEmpty } from "../../platform/geometry.ts";
 import { flatten, type UiNode } from "../../platform/node.ts";
 import type { Role } from "../../platform/roles.ts";
-import { isInteractive } from "./query.ts";
+import { isInteractive, isItem } from "./query.ts";
 import type { Tree } from "./tree.ts";
 
 const LABELLED_ROLES: ReadonlySet<Role> = new Set(
@@ -12,6 +12,9 @@ const LEVELS_SEARCHED = 3;
 /** A container with more than this in it is a page, not a field and its label. */
 const MAX_NEIGHBOURS = 200;
 const MAX_LABEL_CHARS = 80;
+/** What stands between two fields, as in 800 x 600 or 3 / 12, and names neither. */
+const JOINER = /^\s*(x|[-–—/×:.,=]*)\s*$/;
+const ABOVE_RANKS_LOWER = 1e6;
 
 export interface LabelSearch {
   field: UiNode;
@@ -19,16 +22,15 @@ export interface LabelSearch {
   neighbours: UiNode[];
 }
 
-/** Texts and controls under `node`, without looking inside controls. */
+/** Texts and controls under `node`, without looking inside controls or the entries of a list. */
 function leavesOf(node: UiNode, field: UiNode): UiNode[] {
-  if (node === field || node.role === "statictext" || (isInteractive(node) && !flatten(node).includes(field))) {
-    return [node];
-  }
+  const isUnit = (isInteractive(node) || isItem(node)) && !flatten(node).includes(field);
+  if (node === field || node.role === "statictext" || isUnit) return [node];
   return node.children.flatMap((child) => leavesOf(child, field));
 }
 
 export function isLabelText(node: UiNode): boolean {
-  return node.role === "statictext" && node.name !== "" && node.name.length <= MAX_LABEL_CHARS;
+  return node.role === "statictext" && !JOINER.test(node.name) && node.name.length <= MAX_LABEL_CHARS;
 }
 
 export function labelSearches(tree: Tree): LabelSearch[] {
@@ -65,24 +67,40 @@ function labelDistance({ bounds: field }: UiNode, { bounds: text }: UiNode): num
   if (onFirstLine && text.x + text.width <= field.x + 2) return field.x - text.x - text.width;
   const gap = field.y - (text.y + text.height);
   const sharesColumn = text.x < field.x + field.width && field.x < text.x + text.width;
-  const ABOVE_RANKS_LOWER = 1e6;
   return sharesColumn && gap >= -2 && gap <= text.height ? ABOVE_RANKS_LOWER + gap : Infinity;
+}
+
+/** Whether the field tops a column of a grid whose lines have labels of their own, so that the text above is a heading. */
+function topsColumn(tree: Tree, { bounds: own }: UiNode, neighbours: readonly UiNode[]): boolean {
+  const fields = neighbours.filter(({ role, bounds }) => bounds && LABELLED_ROLES.has(role));
+  const below = fields.find(({ bounds }) =>
+    bounds!.x === own!.x && bounds!.y > own!.y && bounds!.y < own!.y + 2 * own!.height
+  );
+  return below !== undefined && fields.some((other) => other.bounds!.y === own!.y && tree.labels.has(other));
 }
 
 /** Needs `bounds` on fields and texts where the toolkit has them; without, the text just before the field is taken. */
 export function assignLabels(tree: Tree, searches: readonly LabelSearch[]): void {
   const pairs = searches.flatMap(({ field, neighbours }) => {
     if (field.bounds && !isEmpty(field.bounds)) {
-      return neighbours.filter(isLabelText).map((text) => ({ field, text, distance: labelDistance(field, text) }));
+      return neighbours.filter(isLabelText).map((text) => ({
+        field,
+        neighbours,
+        text,
+        distance: labelDistance(field, text),
+      }));
     }
     const before = neighbours[neighbours.indexOf(field) - 1];
-    return before && isLabelText(before) ? [{ field, text: before, distance: 0 }] : [];
+    return before && isLabelText(before) ? [{ field, neighbours, text: before, distance: 0 }] : [];
   });
   const taken = new Set<UiNode>();
   for (
-    const { field, text } of pairs.filter((pair) => pair.distance < Infinity).sort((a, b) => a.distance - b.distance)
+    const { field, neighbours, text, distance } of pairs.filter((pair) => pair.distance < Infinity).sort((a, b) =>
+      a.distance - b.distance
+    )
   ) {
     if (taken.has(text) || tree.labels.has(field)) continue;
+    if (distance >= ABOVE_RANKS_LOWER && topsColumn(tree, field, neighbours)) continue;
     tree.labels.set(field, text);
     taken.add(text);
   }
