@@ -15,6 +15,10 @@ const POLL_MS = 100;
 /** Two reads of the bounds this far apart must agree before a pointer is aimed. */
 const STABLE_MS = 16;
 
+export function whereToType({ window }: Element): string {
+  return `agent-desktop find --role textfield --window-id ${window.id}; or, where an editor is open but not listed: agent-desktop type window TEXT`;
+}
+
 export interface Check {
   check: "visible" | "stable" | "enabled" | "receives_events" | "editable" | "supported_action";
   status: "pass" | "fail" | "unknown";
@@ -78,7 +82,7 @@ async function waitFor(call: Call, first: Element, inspect: (element: Element) =
 export function awaitActionable(call: Call, element: Element, needsText: boolean): Promise<Element> {
   if (needsText && !takesText(element.node) && !element.node.states.has("disabled")) {
     throw new DesktopError("ACTION_NOT_SUPPORTED", `The ${element.node.role} takes no text`, {
-      suggestion: "agent-desktop find --role textfield",
+      suggestion: whereToType(element),
       details: { ...stateReport(element.node, true) },
     });
   }

@@ -71,7 +71,9 @@ async function sends(call: Call, change: Change, around: Surroundings): Promise<
   if (effect.kind === "click") return await clickSends(change, around);
   // Sent as a key, a tab moves the focus, and a space after it presses whatever button it reached.
   if (effect.kind === "text") {
-    return route !== "accessibility" && /\t.*[ \n]/s.test(effect.text) && sendButtons(await around.view()).length > 0;
+    // With no element, a button may have the focus already.
+    const presses = element ? /\t.*[ \n]/s : /[ \n]/;
+    return route !== "accessibility" && presses.test(effect.text) && sendButtons(await around.view()).length > 0;
   }
   const combo = effect.kind === "keys" && withModifiers(effect.combo, call.engine.service(Holds).modifiers);
   if (!combo || !mightSend(combo)) return false;

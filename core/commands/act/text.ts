@@ -5,15 +5,18 @@ import type { Gesture } from "../../../platform/input.ts";
 import type { UiNode } from "../../../platform/node.ts";
 import type { TextPage } from "../../../platform/tree.ts";
 import { act, actOn, type Recipe, refActionArgs } from "../../actions/act.ts";
-import { takesText } from "../../actions/actionability.ts";
+import { takesText, whereToType } from "../../actions/actionability.ts";
 import { LastSelection, selectionOf } from "../../actions/caret.ts";
-import type { Verdict } from "../../actions/result.ts";
-import { keys } from "../../actions/synthetic.ts";
-import { boundedText, flag, MAX_TEXT_BYTES, milliseconds } from "../../args.ts";
+import { applyChange } from "../../actions/pipeline.ts";
+import type { ActionResult, Verdict } from "../../actions/result.ts";
+import { chooseRoute } from "../../actions/routes.ts";
+import { keys, type Synthetic } from "../../actions/synthetic.ts";
+import { boundedText, flag, MAX_TEXT_BYTES, milliseconds, type Scope, targetText } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
-import { type Element, resolveElement } from "../../element.ts";
+import { type Element, elementOf, resolveElement } from "../../element.ts";
 import { Secrets } from "../../tree/secrets.ts";
+import { keyboardOf, toKeyboard } from "./keys.ts";
 
 const MAX_TYPED_BYTES = 10_000;
 const MAX_SEARCHED_CHARS = 1_000_000;
@@ -109,12 +112,31 @@ async function typing(call: Call, element: Element, text: string, intervalMs: nu
   };
 }
 
+/** A canvas, or an editor that opens in place, has the keyboard without being in the tree. */
+async function typeInWindow(
+  call: Call,
+  args: Scope & { secret?: boolean; if_unchanged?: boolean; interval_ms?: number },
+  text: string,
+  recipe: (element: Element) => Recipe | Promise<Recipe>,
+): Promise<ActionResult> {
+  if (args.secret || args.if_unchanged) throw invalidArgs("--secret and --if-unchanged need a field, not the window");
+  const { window, view, focused } = await keyboardOf(call, args);
+  if (view && focused?.role === "textfield" && takesText(focused)) {
+    const field = elementOf({ view, node: focused });
+    return await actOn(call, field, await recipe(field));
+  }
+  const input: Synthetic = { gestures: [{ kind: "text", text }], intervalMs: args.interval_ms };
+  const routed = await chooseRoute(call, { window, synthetic: toKeyboard(call, window, input) });
+  return await applyChange(call, { ...routed, window, effect: { kind: "text", text } });
+}
+
 export const type = defineChange({
   ...refAction,
   name: "type",
   summary: "Insert text at a field's caret; a newline breaks the line and never sends",
   args: {
     ...refActionArgs,
+    ref_id: targetText.describe("A ref, a selector, or window for whatever has the keyboard"),
     text: boundedText(MAX_TYPED_BYTES).describe("What to insert"),
     interval_ms: z.int().min(1).max(2000).optional().describe("Send keystrokes this many ms apart"),
     timeout_ms: milliseconds.optional().describe("Time limit in ms (5000, plus 30 for each character)"),
@@ -131,7 +153,9 @@ export const type = defineChange({
       element.node.role === "cell" && text !== ""
         ? replacing(call, element, text)
         : typing(call, element, text, args.interval_ms);
-    const result = await act(call, args, recipe, { needsText: true });
+    const result = args.ref_id === "window"
+      ? await typeInWindow(call, args, text, recipe)
+      : await act(call, args, recipe, { needsText: true });
     return { ...result, ...args.interval_ms && { keystrokes: lengthOf(text), interval_ms: args.interval_ms } };
   },
 });
@@ -144,7 +168,7 @@ function replacing(call: Call, element: Element, value: string): Recipe {
   const { node } = element;
   if (node.states.has("terminal") || !(takesText(node) || isNumeric(node) || PICKER_ROLES.includes(node.role))) {
     throw new DesktopError("ACTION_NOT_SUPPORTED", `The ${node.role} has no value that can be set`, {
-      suggestion: node.states.has("terminal") ? "Use type" : "agent-desktop find --role textfield",
+      suggestion: node.states.has("terminal") ? "Use type" : whereToType(element),
       details: { actionable: false, checks: [{ check: "editable", status: "fail" }] },
     });
   }
