@@ -6,7 +6,7 @@ import { APP_SURFACES, type AppSurface, type ShellSurface } from "../platform/sh
 import type { WindowInfo } from "../platform/windows.ts";
 import type { Scope, Surface } from "./args.ts";
 import type { Call } from "./call.ts";
-import { attend, isListed, type Place, resolvePlace, ShellWindows, windowNotFound } from "./scope.ts";
+import { attend, frontmostOf, isListed, type Place, resolvePlace, ShellWindows, windowNotFound } from "./scope.ts";
 import { isShown } from "./tree/query.ts";
 import { observe, type View } from "./tree/view.ts";
 
@@ -121,6 +121,12 @@ export async function observeMenuBar(call: Call, { window, siblings }: Place, de
     const bars = view.nodes.filter(({ states }) => states.has("menubar"));
     const bar = bars.find(isShown) ?? bars[0];
     if (bar) return await observe(call, window, { extent: "all", root: bar.handle, deadline });
+  }
+  // A search box or a tool palette leaves the menus of its window in use.
+  const owner = !window.modal && siblings.find(({ id }) => id === window.ownerId);
+  const others = siblings.filter(({ id }) => id !== window.id);
+  if (owner && frontmostOf(owner, siblings) === owner) {
+    return await observeMenuBar(call, { window: owner, siblings: others }, deadline);
   }
   throw new DesktopError(
     "ELEMENT_NOT_FOUND",

@@ -53,13 +53,14 @@ export const menu = defineChange({
   async run(call, args): Promise<ActionResult | { text: string }> {
     const place = await resolvePlace(call, args, args.path ? "last" : "last-or-focused");
     const view = call.own(await observeMenuBar(call, place, call.deadline));
-    const window = attend(call, place.window);
+    const window = attend(call, view.window.kind === "menubar" ? place.window : view.window);
     view.requireComplete();
     const path = args.path?.split(">") ?? [];
     const { node, rest: unseen } = follow(view.root, path);
-    // GTK 4 does not say that an entry of its menu bar has a menu, and gives it no action.
+    // Of a menu that is filled as it opens, Qt shows an empty shell, and GTK 4 nothing, not even an action.
     const isBare = path.length === 1 && entriesOf(node).length === 0 &&
-      !await window.provider.plan(window, node, { kind: "click" }, call.deadline);
+      (node.children.some(({ role }) => role === "menu") ||
+        !await window.provider.plan(window, node, { kind: "click" }, call.deadline));
     const rest = unseen ?? (isBare ? [] : undefined);
     if (!rest && (node === view.root || entriesOf(node).length > 0)) {
       return { text: await listMenus(view, entriesOf(node)) };
