@@ -30,5 +30,9 @@ export function appEnvironment(base: Environment): Record<string, string> {
     });
   }
   for (const name of [...OPT_OUT_VARIABLES, "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN"]) delete env[name];
+  // Java takes the home folder from the account, whatever HOME says.
+  if (desktop?.shareHome === false) {
+    env.JAVA_TOOL_OPTIONS = `-Duser.home="${desktop.env.HOME}" ${env.JAVA_TOOL_OPTIONS ?? ""}`.trim();
+  }
   return { ...env, ...accessibilityVariables(env) };
 }
