@@ -3,6 +3,7 @@ import { DesktopError } from "../../../platform/errors.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { flag, timeoutArg } from "../../args.ts";
 import { defineChange } from "../../command.ts";
+import { quote } from "../../render.ts";
 import { requireApps } from "../../scope.ts";
 
 export const closeApp = defineChange({
@@ -16,7 +17,7 @@ export const closeApp = defineChange({
   },
   positionals: ["app"],
   async run(call, args) {
-    const { apps } = call.platform;
+    const { apps, windows } = call.platform;
     const named = await requireApps(call, args.app);
     const foreground = named.filter(({ presentation }) => presentation === "foreground");
     const [app, ...others] = foreground.length > 0 ? foreground : named;
@@ -33,15 +34,17 @@ export const closeApp = defineChange({
       app: { name, pid, aliases: [...aliases, bundleId ?? name] },
       unlocked: true,
       verifyMs: call.deadline.remainingMs,
-      verify: () =>
-        Promise.resolve(
-          apps.processState(pid, instance) === "exited"
-            ? { outcome: "verified", details: { verification_scope: "process_exit" } }
-            : {
-              outcome: "contradicted",
-              message: `${JSON.stringify(name)} is still running; it may be asking to save`,
-            },
-        ),
+      async verify(deadline) {
+        if (apps.processState(pid, instance) === "exited") {
+          return { outcome: "verified", details: { verification_scope: "process_exit" } };
+        }
+        const open = await windows.list({ pids: [pid] }, deadline).catch(() => []);
+        const dialog = open.find(({ kind }) => kind === "dialog");
+        const why = dialog
+          ? `its dialog ${quote(call.censored(dialog).title)} is open`
+          : "it may be busy, or asking to save";
+        return { outcome: "contradicted", message: `${JSON.stringify(name)} is still running; ${why}` };
+      },
     });
     const target = { kind: "app", name, process: { pid, instance } };
     return { ...result, target, app: name, method: args.force ? "force" : "graceful" };

@@ -104,6 +104,7 @@ async function awaitWindow(
         `${JSON.stringify(args.app)} exited with status ${exit.status} before it showed a window`,
         {
           delivery: "delivered_unverified",
+          suggestion: "Run it in a shell, or on a private desktop with desktop exec, to see what it prints",
           details: { process_state: "exited", exit_status: exit.status },
         },
       );

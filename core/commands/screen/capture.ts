@@ -20,6 +20,9 @@ export const outputPathArg = z.string().min(1).optional().describe("Write the PN
 
 export const maxSizeArg = z.int().min(200).max(16_384).describe("Shrink it to this many pixels on its longest side");
 
+export const NO_ROOM =
+  "The picture is left out of text output. Repeat the command with a path for it, such as view.png";
+
 export interface PictureData {
   format: "png";
   width: number;
@@ -96,7 +99,8 @@ export const screenshot = defineCommand({
   },
   positionals: ["output_path"],
   conflicts: [["screen", "app"], ["screen", "window_id"]],
-  text: (picture: PictureData) => renderFields({ ...picture, data: undefined }),
+  text: (picture: PictureData) =>
+    [picture.data && NO_ROOM, renderFields({ ...picture, data: undefined })].filter(Boolean).join("\n"),
   async run(
     call,
     { output_path: outputPath, screen = 0, max_size: maxSize = Infinity, ...scope },

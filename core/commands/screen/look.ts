@@ -13,7 +13,7 @@ import { attend, isListed, layersOf, resolvePlace } from "../../scope.ts";
 import { type ListedView, listView, numberLines } from "../../tree/listed_view.ts";
 import { formatLines, type Line } from "../../tree/listing.ts";
 import type { View } from "../../tree/view.ts";
-import { maxSizeArg, outputPathArg, type PictureData, pictureData } from "./capture.ts";
+import { maxSizeArg, NO_ROOM, outputPathArg, type PictureData, pictureData } from "./capture.ts";
 
 export interface LookData extends PictureData {
   window: { id: string; title: string };
@@ -64,7 +64,12 @@ export const look = defineCommand({
     ...timeoutArg(15_000),
   },
   positionals: ["output_path"],
-  text: ({ text, path, bounds, scale_factor }: LookData) => `${renderFields({ path, bounds, scale_factor })}\n${text}`,
+  text: ({ text, path, bounds, scale_factor, data }: LookData) =>
+    [
+      data && NO_ROOM,
+      renderFields({ path, bounds, scale_factor }),
+      text,
+    ].filter(Boolean).join("\n"),
   async run(call, args): Promise<LookData> {
     const { window, siblings } = await resolvePlace(call, args, "last-or-focused");
     call.require("screenshot", window);
