@@ -2,6 +2,7 @@ import { Deadline } from "../../deadline.ts";
 import { Connection, type MethodCall } from "../dbus/mod.ts";
 import { Accessible, refused } from "./accessible.ts";
 import { ROOT_PATH } from "./bindings/constants.ts";
+import { CallSockets } from "./call_sockets.ts";
 import { quirksOf, UNKNOWN_TOOLKIT } from "./quirks.ts";
 
 /** How long a question that no caller is waiting for any more stays open. */
@@ -22,10 +23,9 @@ export class App {
   /** `AccessibleId` by path. Older toolkits do not have the property. */
   ids: Map<string, string> | "unsupported" = new Map();
   private introduction: Promise<void> | undefined;
-  private socketAddress: string | undefined;
   private socket: Connection | undefined;
   private connecting: Promise<void> | undefined;
-  private readonly spareSockets: Connection[] = [];
+  private callSockets: CallSockets | undefined;
   private readonly embedded = new Map<string, App>();
 
   constructor(readonly bus: Connection, readonly busName: string, readonly pid: number) {}
@@ -65,23 +65,19 @@ export class App {
 
   /**
    * Makes a call that may run the app's own handler, and gives its reply, or undefined when the handler has been
-   * entered and has not returned: it runs a modal dialog. atk-bridge then serves nothing more on that connection,
-   * so such calls get a socket that reads do not use.
+   * entered and has not returned: it runs a modal dialog.
    */
   async invoke(request: MethodCall, deadline: Deadline): Promise<unknown[] | undefined> {
-    const spare = this.socketAddress
-      ? this.spareSockets.pop() ?? await Connection.toPeer(this.socketAddress, deadline)
-      : undefined;
-    const connection = spare ?? this.bus;
-    const reply = connection.call(request, deadline);
+    if (this.callSockets) return await this.callSockets.call(request, deadline);
+    const reply = this.bus.call(request, deadline);
     // Calls are served in order, so an answer to this one shows that the first has been taken.
-    const served = connection.call(this.root.request("Accessible.GetRole"), Deadline.after(BACKGROUND_MS));
-    if (spare) served.then(() => this.spareSockets.push(spare), () => spare.close());
+    const served = this.bus.call(this.root.request("Accessible.GetRole"), Deadline.after(BACKGROUND_MS));
     return await Promise.race([reply, served.then(() => undefined, () => reply)]);
   }
 
   close(): void {
-    for (const socket of [this.socket, ...this.spareSockets.splice(0)]) socket?.close();
+    this.socket?.close();
+    this.callSockets?.close();
   }
 
   private async connect(deadline: Deadline): Promise<void> {
@@ -95,6 +91,6 @@ export class App {
       throw error;
     }
     this.socket = socket;
-    this.socketAddress = address;
+    this.callSockets = new CallSockets(address, this.root.request("Accessible.GetRole"));
   }
 }

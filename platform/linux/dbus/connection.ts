@@ -80,6 +80,11 @@ export class Connection implements Disposable {
     return this.transport.open;
   }
 
+  /** Its socket's descriptor, while it is open. */
+  get fd(): number {
+    return this.transport.fd;
+  }
+
   /** The reply's values. Calls that are started together are pipelined, and reach their destination in order. */
   call<Reply extends unknown[] = unknown[]>(request: MethodCall, deadline: Deadline): Promise<Reply> {
     return this.calls.start(request, deadline) as Promise<Reply>;

@@ -1,8 +1,8 @@
 import type { Clipboard } from "../../clipboard.ts";
 import { Deadline } from "../../deadline.ts";
 import { secretOnClipboard } from "../../shared/clipboard.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import { contentOf, offersOf, READ_FORMATS, SECRET_HINT } from "../clipboard_formats.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import { refusal } from "./refusal.ts";
 
 const SERVE_MS = 60_000;

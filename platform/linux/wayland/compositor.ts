@@ -1,9 +1,9 @@
 import { Deadline } from "../../deadline.ts";
 import type { Monitor } from "../../display.ts";
 import { type Rect, screenRect } from "../../geometry.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import { cString } from "../bindings/library.ts";
 import { Client, type Global, type Proxy } from "./bindings/client.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import { type Layout, layoutsOf } from "./bindings/keymap.ts";
 import {
   WL_KEYBOARD_KEYMAP_FORMAT_XKB_V1,

@@ -1,6 +1,6 @@
 import type { Host } from "../../platform.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import type { Proxy } from "./bindings/client.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import { type Selection, serve } from "./clipboard.ts";
 import type { Compositor } from "./compositor.ts";
 

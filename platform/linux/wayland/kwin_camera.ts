@@ -1,8 +1,8 @@
 import type { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
 import type { Rect } from "../../geometry.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import { isDBusError, type Properties, sessionBus, Variant } from "../dbus/mod.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import type { Camera } from "./camera.ts";
 import type { Compositor } from "./compositor.ts";
 import { cut, cutScreenArea, placed } from "./pictures.ts";

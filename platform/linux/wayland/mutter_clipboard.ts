@@ -1,7 +1,7 @@
 import { Deadline } from "../../deadline.ts";
 import type { Host } from "../../platform.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import { type Properties, Variant } from "../dbus/mod.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import { type Selection, serve } from "./clipboard.ts";
 import { MutterSession, REMOTE_DESKTOP } from "./mutter.ts";
 

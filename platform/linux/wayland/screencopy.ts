@@ -1,7 +1,7 @@
 import type { Deadline } from "../../deadline.ts";
 import type { Picture } from "../../display.ts";
 import { DesktopError } from "../../errors.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import {
   WL_OUTPUT_TRANSFORM_180,
   WL_OUTPUT_TRANSFORM_90,

@@ -1,9 +1,9 @@
 import type { Deadline } from "../../deadline.ts";
+import { Descriptor } from "../bindings/descriptors.ts";
 import { cString } from "../bindings/library.ts";
 import { XKB_KEY } from "../keyboard/bindings/xkbcommon.ts";
 import type { Step } from "../keyboard/steps.ts";
 import type { Proxy } from "./bindings/client.ts";
-import { Descriptor } from "./bindings/descriptors.ts";
 import { type Layout, layoutsOf, MOD_MASK } from "./bindings/keymap.ts";
 import {
   BTN,

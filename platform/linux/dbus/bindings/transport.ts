@@ -23,7 +23,7 @@ const HANDSHAKE_RETRY_MS = 20;
 /** One socket, driven without blocking. */
 export class Transport {
   private readonly watch: FdWatch;
-  private readonly fd: number;
+  readonly fd: number;
   private readonly serial = new Uint32Array(new ArrayBuffer(4));
   private handshake: ReturnType<typeof setInterval> | undefined = setInterval(() => this.pump(), HANDSHAKE_RETRY_MS);
   /** A monitor needs the header of every message, replies included. */

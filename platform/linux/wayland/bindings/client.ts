@@ -1,6 +1,7 @@
 import type { Deadline } from "../../../deadline.ts";
 import { DesktopError } from "../../../errors.ts";
 import { cString } from "../../bindings/library.ts";
+import { addressOf, Arena } from "../../bindings/memory.ts";
 import { type FdWatch, watchFd } from "../../bindings/poller.ts";
 import {
   type Argument,
@@ -10,7 +11,6 @@ import {
   wl_dispatcher_func_t,
   wlInterface,
 } from "./libwayland.ts";
-import { addressOf, Arena } from "./memory.ts";
 import { INTERFACES } from "./protocols.ts";
 
 /** By event name. Each takes the event's arguments; an object is a `Proxy`, an array a Uint32Array. */

@@ -1,7 +1,7 @@
 import { DesktopError } from "../../../errors.ts";
 import { lazyLibrary } from "../../bindings/library.ts";
+import { type Bytes, viewOf } from "../../bindings/memory.ts";
 import { canonicalKeysym } from "../../keyboard/keysyms.ts";
-import { type Bytes, viewOf } from "./memory.ts";
 import { EVDEV_OFFSET } from "./protocols.ts";
 
 const xkbKeymap = lazyLibrary("libxkbcommon.so.0", "libxkbcommon0", {

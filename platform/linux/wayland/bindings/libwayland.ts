@@ -1,5 +1,5 @@
 import { lazyLibrary } from "../../bindings/library.ts";
-import { addressOf, Arena, copyOf, viewOf } from "./memory.ts";
+import { addressOf, Arena, copyOf, viewOf } from "../../bindings/memory.ts";
 import { INTERFACES } from "./protocols.ts";
 
 export const libwayland = lazyLibrary("libwayland-client.so.0", "libwayland-client0", {

@@ -3,9 +3,9 @@ import type { Picture } from "../../../display.ts";
 import { DesktopError } from "../../../errors.ts";
 import { intersection } from "../../../geometry.ts";
 import { cString, lazyLibrary } from "../../bindings/library.ts";
+import { addressOf, Arena, copyOf, viewOf } from "../../bindings/memory.ts";
 import { watchFd } from "../../bindings/poller.ts";
 import { cut, imageRect } from "../pictures.ts";
-import { addressOf, Arena, copyOf, viewOf } from "./memory.ts";
 import { bgraVideoFormat, cropMetadata, SPA_META_VideoCrop, SPA_PARAM_Format, videoSize } from "./spa_pod.ts";
 
 const libpipewire = lazyLibrary("libpipewire-0.3.so.0", "libpipewire-0.3-0", {

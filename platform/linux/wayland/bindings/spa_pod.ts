@@ -1,4 +1,4 @@
-import { copyOf, viewOf } from "./memory.ts";
+import { copyOf, viewOf } from "../../bindings/memory.ts";
 
 /** SPA's serialised values, as 32-bit words: a size in bytes, a type, and a body padded to eight bytes. */
 type Pod = number[];

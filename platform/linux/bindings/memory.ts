@@ -1,4 +1,4 @@
-import { cString } from "../../bindings/library.ts";
+import { cString } from "./library.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
-import type { Deadline } from "../../../deadline.ts";
-import { DesktopError } from "../../../errors.ts";
-import { F_SETFL, libc, MFD_CLOEXEC, O_CLOEXEC, O_NONBLOCK, PROT_READ } from "../../bindings/libc.ts";
-import { cString } from "../../bindings/library.ts";
-import { fdReady } from "../../bindings/poller.ts";
+import type { Deadline } from "../../deadline.ts";
+import { DesktopError } from "../../errors.ts";
+import { F_SETFL, libc, MFD_CLOEXEC, O_CLOEXEC, O_NONBLOCK, PROT_READ } from "./libc.ts";
+import { cString } from "./library.ts";
+import { fdReady } from "./poller.ts";
 import { addressOf, type Bytes, copyOf } from "./memory.ts";
 
 const MAP_PRIVATE = 2;
