@@ -41,6 +41,17 @@ export type WindowChange =
   | { kind: "move"; to: Point }
   | { kind: "resize"; width: number; height: number };
 
+export interface Choice {
+  windowId: string;
+  /** By `performance.now()`. */
+  at: number;
+}
+
+export interface GuardedKeys extends Disposable {
+  /** The window that the person last turned to, by pointer or shortcut, since the guard began. */
+  lastChoice(): Promise<Choice | undefined>;
+}
+
 export interface Windows {
   /** Frontmost first, where that is known. A frozen app's windows are listed from what the OS knows, without delay. */
   list(query: WindowQuery, deadline: Deadline): Promise<WindowInfo[]>;
@@ -58,10 +69,11 @@ export interface Windows {
   /** Calls `listener` when a window may have opened, closed, been renamed or gained the focus. */
   watch(listener: () => void, deadline: Deadline): Promise<Disposable>;
   /**
-   * Until disposed of, a key that would land in any window but the one now focused waits for `giveBack`, and then goes to whichever
-   * window has the focus. Undefined where the window system has no way to do that.
+   * Until disposed of, a key that would land in any window but the person's waits for `giveBack`, and then goes to
+   * whichever window has the focus. `giveBack` answers false when that window may keep the focus, which makes it the
+   * person's. Undefined where the window system has no way to do this.
    */
-  guardKeys?(giveBack: () => Promise<unknown>, deadline: Deadline): Promise<Disposable | undefined>;
+  guardKeys?(giveBack: () => Promise<boolean>, deadline: Deadline): Promise<GuardedKeys | undefined>;
   /** How far a window may land from where it was sent, and in what units. */
   readonly geometry: { tolerance: number; units: "pixels" | "points" };
 }

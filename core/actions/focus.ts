@@ -1,25 +1,31 @@
 /** Moving the focus on purpose, and giving it back when an app has taken it. */
 import { Deadline } from "../../platform/deadline.ts";
 import { DesktopError } from "../../platform/errors.ts";
-import type { WindowInfo } from "../../platform/windows.ts";
+import type { Choice, GuardedKeys, WindowInfo } from "../../platform/windows.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import { windowById } from "../scope.ts";
 
 /** A window manager can be seconds behind, as openbox is after the keymap has changed many times. */
 const FOCUS_LIMIT_MS = 5000;
+/** An app may take the focus again before it is seen to be back. */
+const ASK_AGAIN_MS = 250;
 /** A dialog can open well after the click that asked for it has settled. */
 const LATE_WINDOW_MS = 3000;
 
-/** Focuses the window, and waits until it has the focus. */
-export async function focusWindow(call: Call, window: WindowInfo, deadline: Deadline): Promise<void> {
+/** Whether the window had the focus within `waitMs` of asking for it. */
+async function askForFocus(call: Call, window: WindowInfo, deadline: Deadline, waitMs: number): Promise<boolean> {
   const { windows } = call.platform;
   await (await windows.plan(window, { kind: "focus" }, deadline)).deliver(deadline);
-  const focused = await until(call, { deadline: deadline.within(FOCUS_LIMIT_MS), pollMs: 20 }, async (watch) => {
+  return await until(call, { deadline: deadline.within(waitMs), pollMs: 20 }, async (watch) => {
     await watch();
     return await windows.focusedId(deadline) === window.id || undefined;
-  });
-  if (focused) return;
+  }) ?? false;
+}
+
+/** Focuses the window, and waits until it has the focus. */
+export async function focusWindow(call: Call, window: WindowInfo, deadline: Deadline): Promise<void> {
+  if (await askForFocus(call, window, deadline, FOCUS_LIMIT_MS)) return;
   throw new DesktopError("TIMEOUT", `${JSON.stringify(window.title)} did not take the focus`, {
     delivery: "not_delivered",
     suggestion: "A dialog may be in the way: agent-desktop list-windows",
@@ -32,20 +38,36 @@ export class FocusMoves {
   count = 0;
   /** While the focus is on loan, the borrower gives it back. */
   loans = 0;
+  /** How often the focus has been given back. */
+  returns = 0;
 }
 
 /** The platform's guard on the person's keystrokes, shared by all the calls that expect a window to appear. */
 export class KeyGuard {
-  private guard?: Promise<Disposable | undefined>;
+  private guard?: Promise<GuardedKeys | undefined>;
   private readonly holders = new Set<() => Promise<unknown>>();
 
   /** Until disposed of, a key that would land in a new window waits for `giveBack`. */
-  async hold({ platform, deadline }: Call, giveBack: () => Promise<unknown>): Promise<Disposable> {
+  async hold({ engine, platform, deadline }: Call, giveBack: () => Promise<unknown>): Promise<Disposable> {
     const { holders } = this;
-    const giveAllBack = (): Promise<unknown> => Promise.all([...holders].map((each) => each()));
+    const moves = engine.service(FocusMoves);
+    const giveAllBack = async (): Promise<boolean> => {
+      const before = moves.returns;
+      await Promise.all([...holders].map((each) => each()));
+      return moves.returns > before;
+    };
     holders.add(giveBack);
     await (this.guard ??= platform.windows.guardKeys?.(giveAllBack, deadline).catch(() => undefined));
     return { [Symbol.dispose]: () => void (holders.delete(giveBack) && holders.size === 0 && this.lift()) };
+  }
+
+  /** Whether the person's own choice of window can be told from an app's. */
+  async seesChoices(): Promise<boolean> {
+    return await this.guard !== undefined;
+  }
+
+  async lastChoice(): Promise<Choice | undefined> {
+    return (await this.guard)?.lastChoice().catch(() => undefined);
   }
 
   /** Our own real keys would be held back too, and could then follow the focus to the person's window. */
@@ -61,7 +83,7 @@ export class FocusKeeper {
   private readonly moves: number;
   private restored = false;
 
-  private constructor(private readonly call: Call, private readonly personsId: string) {
+  private constructor(private readonly call: Call, private persons: Choice) {
     this.moves = call.engine.service(FocusMoves).count;
   }
 
@@ -71,7 +93,7 @@ export class FocusKeeper {
       ? undefined
       : await call.platform.windows.focusedId(call.deadline).catch(() => undefined);
     if (id === undefined) return undefined;
-    const keeper = new FocusKeeper(call, id);
+    const keeper = new FocusKeeper(call, { windowId: id, at: performance.now() });
     if (call.window) await keeper.guardAgainstDialogsOf(call.window);
     return keeper;
   }
@@ -86,24 +108,33 @@ export class FocusKeeper {
 
   /** Gives the focus back if one of the windows that `isThief` names has it. True once it has had to. */
   async restore(isThief: (window: WindowInfo) => boolean): Promise<boolean> {
-    const { call, personsId } = this;
+    const { call } = this;
     const deadline = Deadline.after(FOCUS_LIMIT_MS);
     try {
-      const id = await call.platform.windows.focusedId(deadline);
-      if (id === undefined || id === personsId || this.isOverruled()) return this.restored;
-      const [holder, persons] = await Promise.all([
-        windowById(call, id, deadline),
-        windowById(call, personsId, deadline),
-      ]);
-      // A dialog of the person's own window is where their typing must go now.
-      if (!holder || !persons || !isThief(holder) || holder.ownerId === personsId || this.isOverruled()) {
-        return this.restored;
+      for (let persons; !deadline.expired && (persons = await this.robbed(isThief, deadline));) {
+        const returned = await askForFocus(call, persons, deadline, ASK_AGAIN_MS);
+        call.engine.service(FocusMoves).returns++;
+        this.restored = true;
+        if (returned) break;
       }
-      await focusWindow(call, persons, deadline);
-      return this.restored = true;
+      return this.restored && !deadline.expired;
     } catch {
       return false;
     }
+  }
+
+  /** The person's window, if a thief has its focus. */
+  private async robbed(isThief: (window: WindowInfo) => boolean, deadline: Deadline): Promise<WindowInfo | undefined> {
+    const { call } = this;
+    const id = await call.platform.windows.focusedId(deadline);
+    if (id === undefined) return undefined;
+    const choice = await call.engine.service(KeyGuard).lastChoice();
+    if (choice && choice.at > this.persons.at) this.persons = choice;
+    const { windowId } = this.persons;
+    if (id === windowId || this.isOverruled()) return undefined;
+    const [holder, persons] = await Promise.all([windowById(call, id, deadline), windowById(call, windowId, deadline)]);
+    // A dialog of the person's own window is where their typing must go now.
+    return holder && isThief(holder) && holder.ownerId !== windowId && !this.isOverruled() ? persons : undefined;
   }
 
   private isOverruled(): boolean {

@@ -2,7 +2,7 @@ import { Deadline } from "../deadline.ts";
 import { ignoring } from "../errors.ts";
 import { type Point, screenRect } from "../geometry.ts";
 import type { Plan } from "../plan.ts";
-import type { WindowChange, WindowInfo, WindowKind, WindowQuery, Windows } from "../windows.ts";
+import type { GuardedKeys, WindowChange, WindowInfo, WindowKind, WindowQuery, Windows } from "../windows.ts";
 import { describeApp, type RunningApp } from "./apps/mod.ts";
 import type { App } from "./atspi/app.ts";
 import { hasState, ROLE, STATE } from "./atspi/bindings/constants.ts";
@@ -14,9 +14,9 @@ import { AtspiTree } from "./atspi/tree.ts";
 import { Waking } from "./atspi/waking.ts";
 import { isDialog } from "./dialogs.ts";
 import { planCloseByKeys, planFocusCycle } from "./focus_cycle.ts";
-import { guardKeys } from "./key_guard.ts";
 import { readProcess } from "./process.ts";
 import type { LinuxWindow, Toplevel, WindowSystem } from "./window_system.ts";
+import { KeyGrabs } from "./x11/key_guard.ts";
 
 const SHELL_KINDS = new Set<Toplevel["kind"]>(["panel", "desktop", "notification"]);
 /** Its frames are the desktop itself, and no app's windows. */
@@ -107,9 +107,9 @@ export class LinuxWindows implements Windows {
     return await watchEvents(await this.registry.bus.get(deadline), rules, listener, deadline);
   }
 
-  async guardKeys(giveBack: () => Promise<unknown>, deadline: Deadline): Promise<Disposable | undefined> {
+  async guardKeys(giveBack: () => Promise<boolean>, deadline: Deadline): Promise<GuardedKeys | undefined> {
     if (this.system.protocol !== "x11") return undefined;
-    return await deadline.race(guardKeys(Deno.env.get("DISPLAY")!, giveBack), "guarding the person's typing");
+    return await deadline.race(KeyGrabs.start(Deno.env.get("DISPLAY")!, giveBack), "guarding the person's typing");
   }
 
   async running(deadline: Deadline): Promise<RunningApp[]> {

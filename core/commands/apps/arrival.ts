@@ -7,7 +7,7 @@ import { isListed } from "../../scope.ts";
 
 /** An app often follows its first window with a tip or a welcome, or raises it again once its file has loaded. */
 const FOLLOWERS_MS = 10_000;
-/** Later than this, it may be the person who has turned to the app, so each window loses the focus only once. */
+/** Later, the person may have turned to the app. Where that cannot be seen, each window loses the focus only once. */
 const CERTAIN_MS = 2000;
 const RAISE_LIMIT_MS = 1000;
 
@@ -20,6 +20,7 @@ export class Arrival implements Disposable {
   private readonly placed = new Set<string>();
   private running: Promise<void> = Promise.resolve();
   private certain?: Deadline;
+  private seesChoices = false;
   private readonly doubted = new Set<string>();
   private queued?: Promise<void>;
 
@@ -38,7 +39,9 @@ export class Arrival implements Disposable {
     const putBack = (): Promise<void> => arrival.putBack();
     for (const window of await windows.list({}, deadline)) arrival.placed.add(window.id);
     arrival.watches.push(await windows.watch(putBack, deadline).catch(() => undefined));
-    arrival.watches.push(await call.engine.service(KeyGuard).hold(call, putBack));
+    const guard = call.engine.service(KeyGuard);
+    arrival.watches.push(await guard.hold(call, putBack));
+    arrival.seesChoices = await guard.seesChoices();
     return arrival;
   }
 
@@ -53,7 +56,7 @@ export class Arrival implements Disposable {
 
   private isThief(window: WindowInfo): boolean {
     if (!this.isArriving(window) || this.doubted.has(window.id)) return false;
-    if (this.certain?.expired) this.doubted.add(window.id);
+    if (!this.seesChoices && this.certain?.expired) this.doubted.add(window.id);
     return true;
   }
 

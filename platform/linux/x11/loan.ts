@@ -2,7 +2,7 @@ import type { Deadline } from "../../deadline.ts";
 import { screenPoint } from "../../geometry.ts";
 import type { Loan } from "../../input.ts";
 import { personActive, toRaise } from "../../shared/loan.ts";
-import { Extension, isRawInputEvent, ScreenSaverQueryInfo, XISelectRawEvents } from "./bindings/extensions.ts";
+import { Extension, rawInputOf, ScreenSaverQueryInfo, XI_RAW, XISelectRawEvents } from "./bindings/extensions.ts";
 import {
   ConfigureWindow,
   GetInputFocus,
@@ -31,7 +31,7 @@ export async function borrow(server: Server, idleMs: number, deadline: Deadline)
   const x = await server.use(deadline, "connecting", (x) => Promise.resolve(x));
   const { opcode } = x.require(Extension.xinput);
   await untilIdle(x, idleMs, deadline);
-  const [pointer, focus, before] = await deadline.race(
+  const [pointer, { focus }, before] = await deadline.race(
     Promise.all([x.send(QueryPointer(x.root)), x.send(GetInputFocus()), windowListOf(x).read()]),
     "reading the focus",
   );
@@ -39,10 +39,9 @@ export async function borrow(server: Server, idleMs: number, deadline: Deadline)
   const interruption = new AbortController();
   devices.unreported = 0;
   devices.pointer = undefined;
-  x.post(XISelectRawEvents(x.root, true));
+  x.post(XISelectRawEvents(x.root, [XI_RAW.KeyPress, XI_RAW.ButtonPress, XI_RAW.Motion]));
   const listening = x.listen((event) => {
-    if (event.kind !== "extension" || !isRawInputEvent(event.type, event.packet, opcode)) return;
-    if (--devices.unreported < 0) interruption.abort();
+    if (rawInputOf(event, opcode) && --devices.unreported < 0) interruption.abort();
   });
   return {
     interrupted: interruption.signal,
@@ -55,7 +54,7 @@ export async function borrow(server: Server, idleMs: number, deadline: Deadline)
             await devices.flush();
             await (before.hasManager ? restoreManaged(x, before, deadline) : restoreUnmanaged(x, before, focus));
           } finally {
-            await x.send(XISelectRawEvents(x.root, false));
+            await x.send(XISelectRawEvents(x.root, []));
             recordOf(x).undisturbedUntil = interruption.signal.aborted ? -Infinity : performance.now();
           }
         })(),

@@ -48,7 +48,7 @@ export class WindowList {
 
   async read(): Promise<Listing> {
     // Asking for the focus also brings in every event that was on its way, so the cache is then known to be true.
-    const focus = await this.x.send(GetInputFocus());
+    const { focus } = await this.x.send(GetInputFocus());
     const listing = await (this.cached ??= this.scan());
     if (listing.hasManager) return listing;
     const focused = focus === PointerRoot

@@ -49,7 +49,6 @@ export const documentJobs: Job[] = [{
   },
 }, {
   name: "jEdit, in Java: replace a name throughout a letter",
-  privateOnly: "while it starts, Swing sometimes takes a key or two that the person types",
   async run(desk) {
     await desk.do("launch", "jEdit", "--arg", desk.write("letter.txt", LETTER));
     const { window } = await desk.do("wait", "--window", "letter.txt");
@@ -95,7 +94,6 @@ export const documentJobs: Job[] = [{
   },
 }, {
   name: "Zim: make a notebook, and write on a new page",
-  privateOnly: "on a busy machine, a key that the person types is often lost as its windows come and go",
   async run(desk) {
     await desk.do("launch", "zim");
     await desk.do("set-value", "textfield:Folder", desk.path("notes"));

@@ -12,6 +12,7 @@ export const EventType = {
   FocusIn: 9,
   FocusOut: 10,
   VisibilityNotify: 15,
+  CreateNotify: 16,
   DestroyNotify: 17,
   UnmapNotify: 18,
   MapNotify: 19,
@@ -37,8 +38,8 @@ export interface SelectionRequest {
 }
 
 export type XEvent =
-  /** A window was mapped, unmapped, moved, restacked or destroyed. */
-  | { kind: "structure"; window: number; destroyed: boolean }
+  /** A window was mapped, unmapped, moved, restacked or destroyed. `shown`: as an ordinary window, not a popup. */
+  | { kind: "structure"; window: number; destroyed: boolean; shown: boolean }
   | { kind: "property"; window: number; name: number; time: number; deleted: boolean }
   | { kind: "selection-clear"; owner: number }
   | SelectionRequest
@@ -50,13 +51,16 @@ export function parseEvent(packet: DataView): XEvent {
   const type = packet.getUint8(0) & 0x7f;
   const word = (index: number): number => u32(packet, 4 * index);
   switch (type) {
+    case EventType.MapNotify:
+    case EventType.ReparentNotify: {
+      const overrideRedirect = packet.getUint8(type === EventType.MapNotify ? 12 : 20);
+      return { kind: "structure", window: word(2), destroyed: false, shown: !overrideRedirect };
+    }
     case EventType.DestroyNotify:
     case EventType.UnmapNotify:
-    case EventType.MapNotify:
-    case EventType.ReparentNotify:
     case EventType.ConfigureNotify:
     case EventType.CirculateNotify:
-      return { kind: "structure", window: word(2), destroyed: type === EventType.DestroyNotify };
+      return { kind: "structure", window: word(2), destroyed: type === EventType.DestroyNotify, shown: false };
     case EventType.PropertyNotify:
       return { kind: "property", window: word(1), name: word(2), time: word(3), deleted: packet.getUint8(16) === 1 };
     case EventType.SelectionClear:

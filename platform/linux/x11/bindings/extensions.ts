@@ -1,5 +1,5 @@
 /** The requests of the small extensions, under the names that their headers in X11/extensions give them. */
-import { EventType } from "./events.ts";
+import { EventType, type XEvent } from "./events.ts";
 import { type Box, boxAt, boxWords, pair, quad, type Request, u16, u32 } from "./wire.ts";
 
 export const Extension = {
@@ -95,14 +95,17 @@ export function ShapeRectangles(window: number, kind: number, boxes: readonly Bo
 }
 
 const XIAllMasterDevices = 1;
-const XI_RAW = { KeyPress: 13, ButtonPress: 15, Motion: 17 };
+export const XI_RAW = { KeyPress: 13, KeyRelease: 14, ButtonPress: 15, Motion: 17 } as const;
 
 /** Raw events come from every device, whatever grabs there are. */
-export function XISelectRawEvents(root: number, wanted: boolean): Request {
-  const mask = wanted ? Object.values(XI_RAW).reduce((bits, type) => bits | 1 << type, 0) : 0;
+export function XISelectRawEvents(root: number, types: readonly number[]): Request {
+  const mask = types.reduce((bits, type) => bits | 1 << type, 0);
   return extension("XISelectEvents", Extension.xinput, 46, [root, 1, pair(XIAllMasterDevices, 1), mask]);
 }
 
-export function isRawInputEvent(type: number, packet: DataView, xinputOpcode: number): boolean {
-  return type === EventType.GenericEvent && packet.getUint8(1) === xinputOpcode;
+/** `detail` is the keycode or the button. */
+export function rawInputOf(event: XEvent, xinputOpcode: number): { type: number; detail: number } | undefined {
+  if (event.kind !== "extension" || event.type !== EventType.GenericEvent) return undefined;
+  const { packet } = event;
+  return packet.getUint8(1) === xinputOpcode ? { type: u16(packet, 8), detail: u32(packet, 16) } : undefined;
 }

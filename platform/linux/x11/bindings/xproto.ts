@@ -13,7 +13,17 @@ export const EventMask = {
   PropertyChange: 1 << 22,
 } as const;
 
-export const ModMask = { Shift: 1, Lock: 2, Control: 4, Button1: 256, AnyButton: 0x1f00 } as const;
+export const ModMask = {
+  Shift: 1,
+  Lock: 2,
+  Control: 4,
+  Mod1: 8,
+  Mod2: 16,
+  Mod4: 64,
+  Mod5: 128,
+  Button1: 256,
+  AnyButton: 0x1f00,
+} as const;
 export const StackMode = { Above: 0, Below: 1 } as const;
 export const WmState = { Normal: 1, Iconic: 3 } as const;
 
@@ -153,6 +163,22 @@ export function SendEvent(destination: number, event: readonly number[], mask = 
   return core("SendEvent", 25, 0, [destination, mask, ...event, ...new Array(8 - event.length).fill(0)]);
 }
 
+const [AnyKey, GrabModeSync, GrabModeAsync] = [0, 0, 1];
+export const ReplayKeyboard = 5;
+
+/** Any key with these modifiers, freezing the keyboard until `AllowEvents`. */
+export function GrabKey(window: number, modifiers: number): Request {
+  return core("GrabKey", 33, 0, [window, pair(modifiers, quad(AnyKey, GrabModeAsync)), GrabModeSync]);
+}
+
+export function UngrabKey(window: number, modifiers: number): Request {
+  return core("UngrabKey", 34, AnyKey, [window, modifiers]);
+}
+
+export const AllowEvents = (mode: number): Request => core("AllowEvents", 35, mode, [CurrentTime]);
+export const GrabServer = (): Request => core("GrabServer", 36, 0, []);
+export const UngrabServer = (): Request => core("UngrabServer", 37, 0, []);
+
 /** `state` holds the modifiers and the buttons that are down. */
 export function QueryPointer(window: number): Request<{ x: number; y: number; state: number }> {
   return core("QueryPointer", 38, 0, [window], { parse: (r) => ({ x: i16(r, 16), y: i16(r, 18), state: u16(r, 24) }) });
@@ -170,8 +196,13 @@ export function TranslateCoordinates(
   });
 }
 
-export const SetInputFocus = (window: number): Request => core("SetInputFocus", 42, PointerRoot, [window, CurrentTime]);
-export const GetInputFocus = (): Request<number> => core("GetInputFocus", 43, 0, [], { parse: (r) => u32(r, 8) });
+export function SetInputFocus(window: number, revertTo = PointerRoot): Request {
+  return core("SetInputFocus", 42, revertTo, [window, CurrentTime]);
+}
+
+export function GetInputFocus(): Request<{ focus: number; revertTo: number }> {
+  return core("GetInputFocus", 43, 0, [], { parse: (r) => ({ focus: u32(r, 8), revertTo: r.getUint8(1) }) });
+}
 
 /** The keycodes that are down. */
 export function QueryKeymap(): Request<number[]> {
