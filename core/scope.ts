@@ -149,7 +149,14 @@ export class ShellWindows {
 
 /** The modal dialog that blocks the window, if there is one, else the window. */
 export function frontmostOf(window: WindowInfo, all: readonly WindowInfo[]): WindowInfo {
-  const blocker = all.find((other) => other.modal && isListed(other) && other.ownerId === window.id);
+  // wxWidgets gives the question that a dialog asks to that dialog's owner, so the one in front blocks the other.
+  const inFront = window.modal && window.ownerId
+    ? all.slice(0, Math.max(0, all.findIndex(({ id }) => id === window.id)))
+    : [];
+  const blocker = all.find((other) =>
+    other.modal && isListed(other) &&
+    (other.ownerId === window.id || (other.ownerId === window.ownerId && inFront.includes(other)))
+  );
   return blocker ? frontmostOf(blocker, all.filter((other) => other !== window)) : window;
 }
 

@@ -95,7 +95,6 @@ export const toolJobs: Job[] = [{
   },
 }, {
   name: "FileZilla: add a site, without connecting to it",
-  privateOnly: "beside a person, FileZilla stops answering after the click on New site",
   async run(desk) {
     await desk.do("launch", "filezilla");
     await desk.do("click", "button:OK", "--app", "filezilla");
