@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import type { Deadline } from "../../platform/deadline.ts";
-import { DesktopError } from "../../platform/errors.ts";
+import { DesktopError, invalidArgs } from "../../platform/errors.ts";
 import { ifPresent, lockFile, replaceFile } from "../../platform/files.ts";
 import type { Engine } from "../engine.ts";
 import { decodeText } from "../files.ts";
@@ -41,12 +41,16 @@ export function withTable(text: string, table: Table, fields: object): string {
   return `${ended(text)}\n${ended(stringify({ [table]: [given] }))}`;
 }
 
-export function withoutRules(text: string, table: Table, matches: (rule: Rule) => boolean): string {
-  return sectionsOf(text).map((section, index) => {
+export function withoutRules(text: string, table: "grant" | "revoke", matches: (rule: Rule) => boolean): string {
+  const edited = sectionsOf(text).map((section, index) => {
     const rule = index > 0 ? (parse(section)[table] as Rule[] | undefined)?.[0] : undefined;
     // Comments at a table's end usually belong to the next one.
     return rule && matches(rule) ? section.split(/(?<=\n)/).filter((line) => /^\s*#/.test(line)).join("") : section;
   }).join("");
+  if (!parsePolicy(edited)[table].some(matches)) return edited;
+  throw invalidArgs(`A ${table} that this must remove is not written as a [[${table}]] table, so nothing was changed`, {
+    suggestion: "The person must edit the policy file. Meanwhile, this stops all changes: agent-desktop pause",
+  });
 }
 
 export class PolicyFile {

@@ -88,6 +88,14 @@ Deno.test("edits keep the person's comments, with either kind of line end", () =
   }
 });
 
+Deno.test("an inline grant, which an edit cannot remove, is never passed over in silence", () => {
+  const text = 'grant = [{ capability = "shell", caller = "mcp" }]';
+  assert.throws(() => withoutRules(text, "grant", ({ capability }) => capability === "shell"), {
+    code: "INVALID_ARGS",
+  });
+  assert.equal(withoutRules(text, "grant", ({ capability }) => capability === "read"), text);
+});
+
 Deno.test("the caller is the first program up the chain that is not ours or a shell", () => {
   const process = (executable, ...args) => ({ executable, args: [executable, ...args] });
   const ours = [

@@ -3,6 +3,7 @@ import { invalidArgs } from "../../../platform/errors.ts";
 import { optionalText } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { type ArgsOf, CAPABILITIES, type Capability, defineCommand } from "../../command.ts";
+import { namesOfProgram } from "../../guards/callers.ts";
 import { Guards, requirePerson } from "../../guards/guards.ts";
 import { Pause } from "../../guards/pause.ts";
 import {
@@ -26,9 +27,9 @@ function describe(call: Call): PolicyData {
   const { engine } = call;
   const file = engine.service(PolicyFile);
   const policy = file.read();
-  const use = { door: call.origin.door, programs: () => [], now: Date.now() };
-  const granted = CAPABILITIES.filter((capability) => decide(policy, { ...use, capability }).granted);
   const you = engine.service(Guards).callerOf(call);
+  const use = { door: call.origin.door, programs: () => namesOfProgram(you), now: Date.now() };
+  const granted = CAPABILITIES.filter((capability) => decide(policy, { ...use, capability }).granted);
   return { path: file.path, paused: engine.service(Pause).isPaused, ...policy, granted, you };
 }
 

@@ -19,6 +19,7 @@ Deno.test("who is calling", async (t) => {
   await t.step("two scripts of one interpreter are two callers, and their arguments are never recorded", async () => {
     writePolicy(desktop, '[[revoke]]\ncapability = "input"\ncaller = "barred"');
     assert.equal((await scripted("barred.py").run(...press)).error?.code, "POLICY_DENIED");
+    assert.ok(!(await scripted("barred.py").ok("policy", "show")).granted.includes("input"));
     await scripted("welcome.py").ok(...press);
     await app.becomes({ presses: 1 });
     const { rows } = await cli.ok("ledger", "show");
