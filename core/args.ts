@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Point, screenPoint } from "../platform/geometry.ts";
 import { APP_SURFACES, SHELL_SURFACES } from "../platform/shell.ts";
 
-export const MAX_WAIT_MS = 86_400_000;
+const MAX_WAIT_MS = 86_400_000;
 export const MAX_TEXT_BYTES = 128 * 1024;
 
 export const milliseconds = z.int().min(0).max(MAX_WAIT_MS);

@@ -13,7 +13,7 @@ export function quote(text: string): string {
 }
 
 /** A window as `list-windows` prints it. */
-export function renderWindow({ id, title, app_name: app, is_focused, minimized, accessible }: WindowRecord): string {
+function renderWindow({ id, title, app_name: app, is_focused, minimized, accessible }: WindowRecord): string {
   return [
     id,
     quote(title),

@@ -11,7 +11,7 @@ function escapeHtml(text: string): string {
 }
 
 /** The anchor that GitHub gives a heading, so that one link works in both places. */
-export function anchorOf(heading: string): string {
+function anchorOf(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-");
 }
 

@@ -23,7 +23,7 @@ export interface Ways {
 }
 
 /** The refusal of something that needs the real pointer or keyboard, or the focus. */
-export function needsHeaded(call: Call, effect: "focus_steal" | "cursor_move", mayBorrow = false): DesktopError {
+function needsHeaded(call: Call, effect: "focus_steal" | "cursor_move", mayBorrow = false): DesktopError {
   const what = effect === "cursor_move" ? "the real pointer" : "the person's focus";
   const borrow = mayBorrow && call.platform.input.borrow ? "--borrow-focus, which puts it back afterwards, or " : "";
   return new DesktopError("POLICY_DENIED", `Here, ${call.command.name} needs ${what}`, {

@@ -1,6 +1,6 @@
 /** Deeper values would overflow the stack of whatever prints or walks them. */
 export const MAX_NESTING = 32;
-export const MAX_VALUES = 20_000;
+const MAX_VALUES = 20_000;
 
 /** What is excessive about this JSON, if anything. It looks at the text, which parsed may take 100 times the memory. */
 export function excessIn(json: string): string | undefined {

@@ -36,7 +36,7 @@ export function description({ role, name, item }: Identity): string {
   return `${role}\0${name}\0${item?.text ?? ""}`;
 }
 
-export function sameDescription(a: Identity, b: Identity): boolean {
+function sameDescription(a: Identity, b: Identity): boolean {
   return a.role === b.role && a.name === b.name && (a.item?.text ?? "") === (b.item?.text ?? "");
 }
 

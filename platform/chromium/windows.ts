@@ -81,7 +81,7 @@ function shows({ title }: Pick<WindowInfo, "title">, target: Target): boolean {
  * The protocol and the OS share no window id, so each of the browser's windows is paired with the OS's window that has
  * its title, and then with the nearest of those that are left.
  */
-export function pairHosts<Host extends Pick<WindowInfo, "title" | "bounds">>(
+function pairHosts<Host extends Pick<WindowInfo, "title" | "bounds">>(
   tabs: readonly { target: Target; placement?: Placement }[],
   frames: readonly Host[],
 ): Map<Target, Host> {

@@ -19,7 +19,7 @@ export function sceneOf(session: Session, app: Fixture): Scene {
 }
 
 /** The middle of the fixture's magenta dot in a screenshot, as a point on the screen. */
-export function dotIn({ data, bounds }: Json): [number, number] {
+function dotIn({ data, bounds }: Json): [number, number] {
   const { data: pixels, width, channels } = decode(Buffer.from(data, "base64"));
   const dot = [];
   for (let at = 0; at < pixels.length; at += channels) {

@@ -81,7 +81,7 @@ async function readText(
   return { text, content: page.text, complete: !page.excerpt, ...paging };
 }
 
-export function parseRange(text: string): CellRange {
+function parseRange(text: string): CellRange {
   const cell = (address: string): { row: number; column: number } => {
     const [, letters, digits] = /^([A-Z]{1,3})([1-9]\d{0,8})$/.exec(address.trim().toUpperCase()) ?? [];
     if (!letters) throw invalidArgs(`${JSON.stringify(text.slice(0, 40))} is not a range; write it like A1:D20`);

@@ -46,7 +46,7 @@ export async function pictureData(call: Call, picture: Picture, outputPath: stri
 }
 
 /** A whole display, with the windows that the caller may not see blacked out. */
-export async function captureDisplay(call: Call, monitor: Monitor): Promise<Picture> {
+async function captureDisplay(call: Call, monitor: Monitor): Promise<Picture> {
   const { platform: { display, windows }, deadline } = call;
   const guards = call.engine.service(Guards);
   const [before, picture] = await Promise.all([windows.list({}, deadline), display.captureMonitor(monitor, deadline)]);

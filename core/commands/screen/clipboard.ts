@@ -11,12 +11,12 @@ import type { ActionResult, Verdict } from "../../actions/result.ts";
 import { boundedText, MAX_TEXT_BYTES, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange, defineCommand } from "../../command.ts";
+import { MAX_REQUEST_BYTES } from "../../daemon/protocol.ts";
 import { readPng, savePng } from "../../pictures/files.ts";
 import { sizeOfPng } from "../../pictures/png.ts";
 
 type ContentType = ClipboardContent["type"];
 
-const MAX_CLIPBOARD_TEXT_BYTES = 16 * 1024 * 1024;
 /** Pictures read without `--out` are kept in the state folder, this many at most. */
 const KEPT_PICTURES = 16;
 const ALL_TYPES = ["files", "image", "text"] as const;
@@ -118,7 +118,7 @@ export const clipboardSet = defineChange({
   summary: "Put text, a PNG image or files on the clipboard",
   capability: "clipboard",
   args: {
-    text: boundedText(MAX_CLIPBOARD_TEXT_BYTES).optional().describe("What to copy"),
+    text: boundedText(MAX_REQUEST_BYTES).optional().describe("What to copy"),
     image: z.string().min(1).optional().describe("A PNG file"),
     file_url: z.array(z.string().min(1)).optional().describe("A file to copy"),
     ...timeoutArg(5000),

@@ -18,7 +18,7 @@ const name = z.string().regex(DESKTOP_NAME, "must be 1-64 letters, digits, _ or 
 const size = z.string().regex(/^\d+x\d+$/, "must be WIDTHxHEIGHT").transform((text) => text.split("x").map(Number))
   .refine((sides) => sides.every((side) => side >= 200 && side <= 16384), "each side must be 200 to 16384");
 
-export function desktopsOf({ engine }: Call): PrivateDesktops {
+function desktopsOf({ engine }: Call): PrivateDesktops {
   if (!engine.desktops) throw new DesktopError("PLATFORM_NOT_SUPPORTED", "Private desktops exist only on Linux");
   engine.stateRoot.open();
   return engine.desktops;

@@ -33,7 +33,7 @@ export interface Listing {
 }
 
 /** The top-level windows. They are read again only after the server has reported a change. */
-export class WindowList {
+class WindowList {
   private readonly watchers = new Set<() => void>();
   private readonly relevant: Set<number>;
   private cached: Promise<Listing> | undefined;
