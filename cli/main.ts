@@ -11,7 +11,10 @@ async function run(argv: readonly string[]): Promise<Printout> {
   const origin = cliOrigin();
   const env = { ...origin.env, ...RIGHTS_ENV };
   const address = daemonAddress({ env, uid: Deno.uid(), desktop: desktopFlag(argv) });
-  const channel = await connect(address) ?? await (await import("./first_call.ts")).startDaemonFor(argv);
+  const running = await connect(address);
+  const plain = !running && await (await import("./plain.ts")).answerPlainly(argv);
+  if (plain) return plain;
+  const channel = running ?? await (await import("./first_call.ts")).startDaemonFor(argv);
   const reply = channel && await exchange(channel, { origin, argv }, { readStdin });
   if (reply && "stdout" in reply) return reply;
   return (await import("./local.ts")).runLocally(argv, origin, reply);

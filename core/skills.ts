@@ -50,9 +50,13 @@ export const SKILLS: readonly Skill[] = Object.keys(DOCUMENTS)
   .flatMap((path) => /^skills\/([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? [])
   .map(loadSkill);
 
-export function skillCalled(name: string): Skill {
+export function findSkill(name: string): Skill | undefined {
   const wanted = name.toLowerCase();
-  const skill = SKILLS.find((it) => it.name === wanted || it.aliases.includes(wanted));
+  return SKILLS.find((it) => it.name === wanted || it.aliases.includes(wanted));
+}
+
+export function skillCalled(name: string): Skill {
+  const skill = findSkill(name);
   if (skill) return skill;
   const names = [...SKILLS.map((it) => it.name), "platform"];
   throw invalidArgs(`Unknown skill ${JSON.stringify(name)}; use one of: ${names.join(", ")}`, {
@@ -61,7 +65,7 @@ export function skillCalled(name: string): Skill {
 }
 
 /** The path of a reference that is named as `references/x.md`, `x.md` or `x`. */
-export function referenceCalled(skill: Skill, name: string): string {
+function referenceCalled(skill: Skill, name: string): string {
   const path = `references/${name.toLowerCase().replace(/^references\/|\.md$/g, "")}.md`;
   if (path in skill.references) return path;
   const known = Object.keys(skill.references).join(", ") || "none";
@@ -70,6 +74,18 @@ export function referenceCalled(skill: Skill, name: string): string {
   });
 }
 
-export function withReferences({ content, references }: Skill): string {
+function withReferences({ content, references }: Skill): string {
   return [content, ...Object.entries(references).map(([path, text]) => `<!-- ${path} -->\n\n${text}`)].join("\n");
+}
+
+/** The data of `skills get`. */
+export function guide(
+  { name, reference, full = false }: { name: string; reference?: string; full?: boolean },
+): { skill: string; content: string; reference?: string; full?: boolean } {
+  const skill = skillCalled(name);
+  if (reference === undefined) {
+    return { skill: skill.name, content: full ? withReferences(skill) : skill.content, full };
+  }
+  const path = referenceCalled(skill, reference);
+  return { skill: skill.name, content: skill.references[path]!, reference: path };
 }

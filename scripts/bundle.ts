@@ -12,7 +12,13 @@ const ENTRY = join(ROOT, "cli", "main.ts");
 /** Stands for the build's id until the code that it is a hash of is known. */
 const BUILD_PLACEHOLDER = "agent-desktop-build-id";
 
-const EVALUATED = ["cli/engine_commands.ts", "core/documents.ts", "core/version.ts", "docs-site/images.ts"];
+const EVALUATED = [
+  "cli/engine_commands.ts",
+  "cli/help_texts.ts",
+  "core/documents.ts",
+  "core/version.ts",
+  "docs-site/images.ts",
+];
 
 const COMMON = {
   absWorkingDir: ROOT,

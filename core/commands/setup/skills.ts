@@ -27,19 +27,7 @@ export const skillsGet = defineStandalone({
     full: flag("Append all of its references"),
   },
   positionals: ["name", "reference"],
-  async run(_call, args): Promise<{ skill: string; content: string; reference?: string; full?: boolean }> {
-    const { referenceCalled, skillCalled, withReferences } = await loadSkills();
-    const skill = skillCalled(args.name);
-    if (args.reference === undefined) {
-      return {
-        skill: skill.name,
-        content: args.full ? withReferences(skill) : skill.content,
-        full: args.full ?? false,
-      };
-    }
-    const reference = referenceCalled(skill, args.reference);
-    return { skill: skill.name, content: skill.references[reference]!, reference };
-  },
+  run: async (_call, args) => (await loadSkills()).guide(args),
   text: ({ content }) => content.trimEnd(),
 });
 

@@ -1,3 +1,4 @@
+import { about } from "../../about.ts";
 import { defineCommand, defineStandalone } from "../../command.ts";
 import type { Call } from "../../call.ts";
 import { BUILD } from "../../daemon/address.ts";
@@ -10,7 +11,7 @@ export const version = defineStandalone({
   name: "version",
   summary: "Show the version",
   args: {},
-  run: () => ({ version: VERSION, target: Deno.build.arch, os: Deno.build.os === "darwin" ? "macos" : Deno.build.os }),
+  run: about,
 });
 
 export const status = defineCommand({
