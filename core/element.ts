@@ -147,10 +147,11 @@ export async function search(
   { window, siblings }: Place,
   selector: Selector,
   deadline: Deadline,
+  suffices?: (inView: View) => Promise<boolean>,
 ): Promise<{ matches: Match[]; views: View[]; complete: boolean } & Disposable> {
   const windows = [window, ...layersOf(window, siblings).filter(({ accessible }) => accessible)];
   const reads = await Promise.allSettled(windows.map(async (each) => {
-    const read = observeDisplayed(call, each, deadline);
+    const read = observeDisplayed(call, each, deadline, suffices);
     return each === window ? await read : await read.catch(ignoring("WINDOW_NOT_FOUND", "STALE_REF"));
   }));
   const views = reads.flatMap((read) => read.status === "fulfilled" && read.value ? [read.value] : []);

@@ -9,7 +9,7 @@ import { Guards } from "../guards/guards.ts";
 import { visibleWindows } from "../guards/visibility.ts";
 import { appsNamed, isListed, type Place } from "../scope.ts";
 import { mentions, normalize } from "../tree/query.ts";
-import { parseSelector, type Selector } from "../tree/selector.ts";
+import { parseSelector, select, type Selector } from "../tree/selector.ts";
 import type { View } from "../tree/view.ts";
 import type { Alarm } from "./until.ts";
 
@@ -42,16 +42,21 @@ type Check = Condition["check"];
 
 const EVERYTHING: Selector = { source: "*", steps: [{}] };
 
-/** The first node in the window and its dialogs that `pick` finds. */
+/** The first node in the window and its dialogs that `pick` finds. With `anyWillDo`, one in view ends the search. */
 async function lookInWindow(
   { call, deadline, place, watch }: Lookout,
   selector: Selector,
   pick: (matches: { view: View; node: UiNode }[], views: View[]) => Promise<Record<string, unknown> | undefined>,
+  { anyWillDo = false } = {},
 ): Promise<Observation> {
   const where = await place();
   if (!where) return { holds: false, evidence: { window_closed: true } };
   await watch?.(where.window);
-  using found = await search(call, where, selector, deadline).catch(ignoring("WINDOW_NOT_FOUND", "STALE_REF"));
+  const suffices = async (view: View): Promise<boolean> =>
+    anyWillDo && await pick(select(view, selector).map((node) => ({ view, node })), [view]) !== undefined;
+  using found = await search(call, where, selector, deadline, suffices).catch(
+    ignoring("WINDOW_NOT_FOUND", "STALE_REF"),
+  );
   const evidence = found && await pick(found.matches, found.views);
   if (evidence) return { holds: true, evidence };
   return { holds: found?.views.every((view) => view.complete && !view.advice) ? false : undefined };
@@ -90,7 +95,7 @@ function hasText(text: string): Check {
       if (!find()) await Promise.all(views.map((view) => view.fillValues()));
       const node = find();
       return node && { role: node.role, matched: text };
-    });
+    }, { anyWillDo: true });
 }
 
 function pageUrl(text: string): Check {
@@ -98,7 +103,7 @@ function pageUrl(text: string): Check {
     lookInWindow(lookout, { source: "webarea", steps: [{ role: "webarea" }] }, async ([page]) => {
       await page?.view.fill([page.node], ["url"]);
       return page?.node.url?.includes(text) ? { url: page.node.url } : undefined;
-    });
+    }, { anyWillDo: true });
 }
 
 function windowTitled(text: string): Check {

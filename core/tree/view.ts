@@ -15,6 +15,9 @@ import { Tree } from "./tree.ts";
 export const MAX_NODES = 50_000;
 /** The share of the time left that a partial read may spend on structure. The rest is for details. */
 const STRUCTURE_SHARE = 0.7;
+/** Past these, a read of the whole window, which back ends can do in bulk, is cheaper than reads of its scrolled parts. */
+const MAX_GRAFTS = 8;
+const MAX_GRAFTED_CHILDREN = 200;
 
 // deno-fmt-ignore
 const VALUE_ROLES: ReadonlySet<Role> = new Set([
@@ -129,14 +132,26 @@ function pickItems(read: TreeRead, { offset, limit }: Span): TreeRead {
   return { ...read, totalItems };
 }
 
-/** Reads a window. The caller disposes of the view, with `using` or `call.own`. */
-export async function observe(call: Call, window: WindowInfo, options: ViewOptions): Promise<View> {
-  const { extent, root, items, deadline = call.deadline } = options;
+function readTree(call: Call, window: WindowInfo, options: View["options"], maxNodes = MAX_NODES): Promise<TreeRead> {
+  const { extent, root, items, deadline } = options;
   call.require("read", window);
   requireRunning(call, window);
   const forStructure = deadline.within(deadline.remainingMs * STRUCTURE_SHARE);
-  const read = await window.provider.read(window, { root, extent, items, maxNodes: MAX_NODES }, forStructure);
-  const view = new View(window, { extent, root, items, deadline }, items ? pickItems(read, items) : read);
+  return window.provider.read(window, { root, extent, items, maxNodes }, forStructure);
+}
+
+/** Reads a window. The caller disposes of the view, with `using` or `call.own`. */
+export async function observe(call: Call, window: WindowInfo, options: ViewOptions): Promise<View> {
+  const { extent, root, items, deadline = call.deadline } = options;
+  const read = await readTree(call, window, { extent, root, items, deadline });
+  return await interpreted(
+    call,
+    new View(window, { extent, root, items, deadline }, items ? pickItems(read, items) : read),
+  );
+}
+
+/** Finds the view's labels and secrets. */
+async function interpreted(call: Call, view: View): Promise<View> {
   try {
     const searches = labelSearches(view);
     const placed = searches.flatMap(({ field, neighbours }) =>
@@ -145,7 +160,7 @@ export async function observe(call: Call, window: WindowInfo, options: ViewOptio
     const unnamedFields = searches.map(({ field }) => field).filter(({ role }) => role === "textfield");
     await Promise.all([view.fill([...new Set(placed)], ["bounds"]), view.fill(unnamedFields, ["hint"])]);
     assignLabels(view, searches);
-    call.engine.service(Secrets).mark(window, view);
+    call.engine.service(Secrets).mark(view.window, view);
     call.engine.service(Guards).notice(view);
     return view;
   } catch (error) {
@@ -154,10 +169,53 @@ export async function observe(call: Call, window: WindowInfo, options: ViewOptio
   }
 }
 
-/** All that is displayed, scrolled into view or not. It costs only a visible read where that is all there is. */
-export async function observeDisplayed(call: Call, window: WindowInfo, deadline?: Deadline): Promise<View> {
+/**
+ * All that is displayed, scrolled into view or not. What is scrolled away costs far more to read, and is left unread
+ * where what is in view `suffices`.
+ */
+export async function observeDisplayed(
+  call: Call,
+  window: WindowInfo,
+  deadline: Deadline = call.deadline,
+  suffices?: (inView: View) => boolean | Promise<boolean>,
+): Promise<View> {
   const visible = await observe(call, window, { extent: "visible", deadline });
-  if (!visible.nodes.some(({ omitted }) => omitted)) return visible;
-  visible[Symbol.dispose]();
-  return await observe(call, window, { extent: "all", deadline });
+  let kept = false;
+  try {
+    const scrolled = visible.nodes.filter(({ omitted }) => omitted);
+    if (scrolled.length === 0 || await suffices?.(visible)) {
+      kept = true;
+      return visible;
+    }
+    const outermost = scrolled.filter((node) => !visible.ancestorsOf(node).some(({ omitted }) => omitted));
+    const isLittle = visible.complete && outermost.length <= MAX_GRAFTS && !visible.root.omitted &&
+      scrolled.reduce((sum, { omitted }) => sum + omitted!, 0) <= MAX_GRAFTED_CHILDREN;
+    const room = Math.floor((MAX_NODES - visible.nodes.length) / outermost.length);
+    const grafts = isLittle ? await Promise.all(outermost.map((node) => graft(call, visible, node, room))) : [false];
+    if (grafts.includes(false)) return await observe(call, window, { extent: "all", deadline });
+    kept = true;
+    const { root, options, advice } = visible;
+    return await interpreted(call, new View(window, options, { root, complete: true, advice }));
+  } finally {
+    if (!kept) visible[Symbol.dispose]();
+  }
+}
+
+/** Gives the node all its children. False if they could not all be read, for which a whole read has the right answer. */
+async function graft(
+  call: Call,
+  { window, options: { deadline } }: View,
+  node: UiNode,
+  room: number,
+): Promise<boolean> {
+  try {
+    const options = { root: node.handle, extent: "all", deadline } as const;
+    const { root, complete } = await readTree(call, window, options, room);
+    [node.children, root.children] = [root.children, node.children];
+    node.omitted = root.omitted;
+    releaseTree(root);
+    return complete;
+  } catch {
+    return false;
+  }
 }

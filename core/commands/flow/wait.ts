@@ -22,7 +22,7 @@ import { appsNamed, attend, isListed, requireApps, resolvePlace, windowRecord } 
 import { noteOf } from "../shell/notifications.ts";
 import { openSurfaces } from "../../surfaces.ts";
 import { deservesRef, mentions, normalize } from "../../tree/query.ts";
-import { observe } from "../../tree/view.ts";
+import { observeDisplayed, type View } from "../../tree/view.ts";
 
 const waitArgs = {
   ms: milliseconds.optional().describe("Just sleep this long"),
@@ -82,11 +82,8 @@ const text: Mode = (call, args, seen) => async (watch) => {
   await watch(attend(call, place.window));
   const wanted = normalize(args.text!);
   const holds = (node: UiNode): boolean => !node.states.has("hidden") && mentions(node, wanted);
-  // What is scrolled away costs far more to read than what is in view, where the text usually is.
-  using inView = await observe(call, place.window, { extent: "visible" }).catch(absent);
-  const suffices = (args.count === undefined && inView?.nodes.some(holds)) || !inView?.nodes.some((n) => n.omitted);
-  using whole = suffices ? undefined : await observe(call, place.window, { extent: "all" }).catch(absent);
-  const view = suffices ? inView : whole;
+  const suffices = (inView: View): boolean => args.count === undefined && inView.nodes.some(holds);
+  using view = await observeDisplayed(call, place.window, call.deadline, suffices).catch(absent);
   if (!view) return undefined;
   const holders = (): UiNode[] => view.nodes.filter(holds);
   if (args.count !== undefined || holders().length === 0) await view.fillText();
