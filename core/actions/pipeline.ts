@@ -170,7 +170,10 @@ export async function applyChange(call: Call, planned: Change): Promise<ActionRe
     const opensDialog = /(…|\.\.\.)$/.test(change.element?.label ?? "");
     const delayMs = change.effect!.kind === "click" ? watched.provider.habits(watched).clickDelayMs : 0;
     const firstEventMs = opensDialog ? FIRST_DIALOG_EVENT_MS : change.verify ? 0 : FIRST_EVENT_MS;
-    await settle(alarm, { delayMs, firstEventMs }, deadline);
+    const { verify } = change;
+    const hasHappened = verify &&
+      ((limit: Deadline) => verify(limit).then(({ outcome }) => outcome === "verified", () => false));
+    await settle(alarm, { delayMs, hasHappened, firstEventMs }, deadline);
   }
   const isNew = (other: WindowInfo): boolean => !before!.windows.some(({ id }) => id === other.id);
   const isOwn = (other: WindowInfo): boolean => other.pid === window!.pid || other.ownerId === window!.id;
