@@ -37,7 +37,9 @@ export class Tree {
     if (label) return label.name;
     if (!isInteractive(node)) return "";
     const isField = node.role === "textfield" || node.role === "combobox" || node.role === "listbox";
-    return (isField ? node.hint : ownText(node).join(" ") || node.description) || this.wrapperName(node);
+    // In many toolkits a tab holds its whole page.
+    const inner = isField || node.role === "tab" ? [] : ownText(node);
+    return (isField ? node.hint : inner.join(" ") || node.description) || this.wrapperName(node);
   }
 
   /** The name of a box that is only there to hold this control, or this field and the button that opens its list. */

@@ -56,12 +56,14 @@ function textsIn(owner: UiNode, nodes: readonly UiNode[] = owner.children): stri
 
 /** Names a control after the labels inside it where it has no name, and drops those that then only repeat it. */
 export function absorbCaption(node: UiNode): void {
-  const { rawWidgets, web } = elementOf(node).quirks;
+  const { bridge, rawWidgets, web } = elementOf(node).quirks;
   if (rawWidgets) absorbInnerButton(node);
   if (rawWidgets && node.role === "combobox" && node.value === undefined) absorbChoice(node);
   // A page's label or list item is named after what it holds.
   if (REPEATERS.has(elementOf(node).role) && node.role === "group" && textsIn(node).length > 0) node.name = "";
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
+  // What a tab holds in GTK 2 and 3 is its page.
+  if (node.role === "tab" && bridge && !web) return;
   if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node)[0] ?? "";
   const decoration = node.children.filter(isDecoration);
   const texts = textsIn(node, decoration);

@@ -17,7 +17,7 @@ export const writingJobs: Job[] = [{
     // Only their place tells the two checkboxes apart.
     assert.match(
       (await desk.do("read")).text,
-      /"User ID:" =.*"POP3 server:" =.*"Use SSL".*"SMTP server:" =.*"Use SSL"/s,
+      /text "Input user ID and mail server:".*"User ID:" =.*"POP3 server:" =.*"Use SSL".*"SMTP server:" =.*"Use SSL"/s,
     );
     await desk.do("click", "button:Forward");
     await desk.do("click", "button:Close", "--expect", "window=ada@example.invalid");
