@@ -22,6 +22,7 @@ export class Fleet {
     this.instances.add(instance);
     connection.closed.then(() => {
       this.instances.delete(instance);
+      this.#forgetFaces(instance);
       this.changed();
     });
     this.changed();
@@ -68,6 +69,11 @@ export class Fleet {
     return face?.inFront ? face.id : nativeId;
   }
 
+  /** The OS gives a closed window's id to another. */
+  #forgetFaces(instance: Instance): void {
+    for (const [id, face] of this.#faces) if (face.instance === instance) this.#faces.delete(id);
+  }
+
   #adopted(window: WindowInfo): WindowInfo {
     // In place, since a back end may know its windows by identity.
     if (window.ownerId) window.ownerId = this.#faces.get(window.ownerId)?.id ?? window.ownerId;
@@ -82,7 +88,7 @@ export class Fleet {
       : this.#apps.get(instance) ?? standIn(instance);
     this.#apps.set(instance, app);
     const tabs = await tabWindows(instance, app, own, this.native.windows.geometry.units, deadline);
-    for (const { id } of own) this.#faces.delete(id);
+    this.#forgetFaces(instance);
     for (const tab of tabs) if (tab.host && tab.visible) this.#faces.set(tab.host.id, tab);
     return tabs;
   }
