@@ -12,8 +12,6 @@ export interface Job {
   name: string;
   /** Why it needs `--borrow-focus` beside a person, who then rests their hands. All other jobs run while they type. */
   borrows?: string;
-  /** Why it cannot be done beside a person. */
-  privateOnly?: string;
   /** Starts an app that is already running when the job begins. `run` is given the result. */
   before?(desk: Desk): Promise<AsyncDisposable>;
   /** The person's window fills the screen. */
@@ -90,11 +88,7 @@ export function testJobs(title: string, jobs: readonly Job[], { attended }: { at
     await using desktop = await startDesktop({ attended });
     const person = attended ? await desktop.person() : undefined;
     const only = new RegExp(Deno.env.get("JOB") ?? "", "i");
-    for (const { name, borrows, privateOnly, before, covered, run } of jobs.filter(({ name }) => only.test(name))) {
-      if (attended && privateOnly) {
-        await t.step({ name: `${name} (${privateOnly})`, ignore: true, fn() {} });
-        continue;
-      }
+    for (const { name, borrows, before, covered, run } of jobs.filter(({ name }) => only.test(name))) {
       await t.step(name, async () => {
         using desk = new Desk(desktop, person && borrows ? ["--borrow-focus"] : []);
         await using running = await before?.(desk);

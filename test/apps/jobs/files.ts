@@ -15,7 +15,6 @@ const lists = (desk, expected, ...command) =>
 
 export const fileJobs: Job[] = [{
   name: "Ark: rename the file that was clicked last",
-  privateOnly: "its editor opens in place, and closes with the focus",
   async run(desk) {
     await pack(desk, "tar", "czf", "../post.tar.gz");
     await desk.do("launch", "ark", "--arg", "post.tar.gz");
@@ -44,7 +43,6 @@ export const fileJobs: Job[] = [{
   },
 }, {
   name: "File Roller: rename a file by its context menu",
-  privateOnly: "a context menu takes the keyboard",
   async run(desk) {
     await pack(desk, "zip", "../post.zip");
     await desk.do("launch", "file-roller", "--arg", "post.zip");
@@ -56,7 +54,6 @@ export const fileJobs: Job[] = [{
   },
 }, {
   name: "PCManFM-Qt: rename a file by its context menu, key by key, while another app has the focus",
-  privateOnly: "a context menu takes the keyboard",
   async run(desk) {
     for (const name of NAMES) desk.write(name, "");
     const { window } = await desk.do("launch", "pcmanfm-qt", "--arg", desk.dir);

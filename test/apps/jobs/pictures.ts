@@ -41,7 +41,6 @@ export const pictureJobs: Job[] = [{
   },
 }, {
   name: "qpdfview: list a menu that is filled as it opens, and save a copy",
-  privateOnly: "an open menu takes the keyboard",
   async run(desk) {
     await writePdf(desk, "bill.pdf", ["Total"]);
     await desk.do("launch", "qpdfview", "--arg", "bill.pdf");
@@ -55,7 +54,6 @@ export const pictureJobs: Job[] = [{
   },
 }, {
   name: "Logisim, in Java: open a branch of its tree, add a circuit and save it at home",
-  privateOnly: "Swing takes only the real pointer",
   async run(desk) {
     await desk.do("launch", "java", "--arg=-jar", "--arg", "/usr/bin/logisim");
     await desk.do("wait", "--window", "main of Untitled");

@@ -27,7 +27,6 @@ export const settingsJobs: Job[] = [{
   },
 }, {
   name: "GNOME Calculator: choose the first option of a combo row",
-  privateOnly: "a GTK 4 drop-down list takes the keyboard",
   async run(desk) {
     await desk.do("launch", "gnome-calculator", "--env", "GSETTINGS_BACKEND=keyfile");
     assert.match((await desk.do("read")).text, /"7".*"8".*"9".*"4".*"5".*"6".*"1".*"2".*"3"/s);

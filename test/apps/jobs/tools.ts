@@ -2,24 +2,7 @@
 import assert from "node:assert/strict";
 import { eventually } from "../../support/mod.ts";
 import type { Job } from "./desk.ts";
-
-const MAKE_PDF = `import cairo, sys
-pdf = cairo.PDFSurface(sys.argv[1], 400, 300)
-pen = cairo.Context(pdf)
-for line in sys.argv[2:]:
-    pen.move_to(40, 60); pen.show_text(line); pen.show_page()
-pdf.finish()`;
-
-const paint = (desk, name, colour) =>
-  desk.desktop.output("convert", "-size", "200x100", `xc:${colour}`, `png24:${desk.path(name)}`);
-
-const looksLike = (desk, name, expected) =>
-  eventually(async () =>
-    assert.equal(
-      await desk.desktop.output("convert", desk.path(name), "-format", "%wx%h %[hex:p{1,1}]", "info:"),
-      expected,
-    )
-  );
+import { looksLike, paint, writePdf } from "./samples.ts";
 
 export const toolJobs: Job[] = [{
   name: "GIMP: scale a picture down",
@@ -49,15 +32,7 @@ export const toolJobs: Job[] = [{
 }, {
   name: "Evince: find the page with the total, and read it",
   async run(desk) {
-    await desk.desktop.output(
-      "/usr/bin/python3",
-      "-c",
-      MAKE_PDF,
-      desk.path("report.pdf"),
-      "Report",
-      "Notes",
-      "Total 4711 EUR",
-    );
+    await writePdf(desk, "report.pdf", ["Report", "Notes", "Total 4711 EUR"]);
     await desk.do("launch", "evince", "--arg", "report.pdf");
     await desk.do("wait", "--text", "of 3");
     await desk.do("click", "button:Find");
