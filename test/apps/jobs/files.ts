@@ -33,6 +33,9 @@ export const fileJobs: Job[] = [{
     Deno.mkdirSync(desk.path("out"));
     await desk.do("launch", "xarchiver", "--arg", "post.zip");
     await desk.do("wait", "--text", "3 files");
+    await desk.do("click", "cell:b.txt", "--semantic-only");
+    await desk.do("click", "cell:c.txt", "--semantic-only");
+    await desk.do("wait", "--text", "1 file selected");
     await desk.do("click", "cell:a.txt");
     // Had the two been taken for a double click, the cursor would have stayed on the first.
     assert.doesNotMatch((await desk.do("click", "cell:b.txt")).changes.text, /"a.txt" focused/);
