@@ -9,7 +9,8 @@ export type Step =
   | { kind: "move"; at: Point }
   | { kind: "button"; button: Button; down: boolean }
   | { kind: "notch"; direction: Direction }
-  | { kind: "key"; keysym: number; down: boolean }
+  /** `typed`: only the character that it gives matters, and not the modifiers that come with it. */
+  | { kind: "key"; keysym: number; down: boolean; typed?: true }
   | { kind: "wait"; ms: number };
 
 /** Chromium takes two presses with one timestamp for the same press. */
@@ -32,7 +33,7 @@ export function stepsOf(gesture: Gesture): Step[] {
       return dragSteps(gesture);
     case "text":
       return [...gesture.text.replace(/\r\n?/g, "\n")].flatMap((character) =>
-        character === "\n" ? holding(["shift"], tap(XKB_KEY.Return)) : tap(keysymOfCharacter(character))
+        character === "\n" ? holding(["shift"], tap(XKB_KEY.Return)) : typed(keysymOfCharacter(character))
       );
     case "keys":
       return holding(modifiersOf(gesture.combo), tap(keysymOfKey(gesture.combo.key)));
@@ -73,4 +74,5 @@ const wait = (ms: number): Step => ({ kind: "wait", ms });
 const move = (at: Point): Step => ({ kind: "move", at });
 const button = (which: Button, down: boolean): Step => ({ kind: "button", button: which, down });
 const key = (keysym: number, down: boolean): Step => ({ kind: "key", keysym, down });
+const typed = (keysym: number): Step[] => [true, false].map((down) => ({ kind: "key", keysym, down, typed: true }));
 const tap = (keysym: number): Step[] => [key(keysym, true), key(keysym, false)];

@@ -57,6 +57,6 @@ export class Layout {
 }
 
 /** Both levels are named, or the server would put a capital's small letter on the first. */
-export function lendKey(keycode: number, keysym: number): Request {
-  return ChangeKeyboardMapping(keycode, [keysym, shiftedKeysym(keysym)]);
+export function lendKey(keycode: number, keysym: number, shifted: number = shiftedKeysym(keysym)): Request {
+  return ChangeKeyboardMapping(keycode, [keysym, shifted]);
 }

@@ -4,6 +4,7 @@ import type { Point } from "../../geometry.ts";
 import type { Button, Direction } from "../../input.ts";
 import type { Host } from "../../platform.ts";
 import { ClickSpacing } from "../click_spacing.ts";
+import { XKB_KEY } from "../keyboard/bindings/xkbcommon.ts";
 import type { Step } from "../keyboard/steps.ts";
 import { type Connection, perConnection } from "./connection.ts";
 import { type Layout, lendKey } from "./layout.ts";
@@ -52,7 +53,8 @@ export function keysymsIn(steps: readonly Step[]): number[] {
 
 /** Sends steps to a sink. However it ends, what it pressed is released and the keymap is as it was. */
 export class Player {
-  private readonly lent = new Map<number, number>();
+  /** The chord of each keysym that is on a spare keycode now. */
+  private readonly lent = new Map<number, readonly number[]>();
   /** How many of our chords hold each keycode down. */
   private readonly keysDown = new Map<number, number>();
   private readonly buttonsDown = new Set<number>();
@@ -65,7 +67,7 @@ export class Player {
   ) {}
 
   async play(steps: readonly Step[], deadline: Deadline): Promise<void> {
-    const lacking = keysymsIn(steps).filter((keysym) => !this.layout.chord(keysym));
+    const lacking = this.lackingByKey(steps);
     if (lacking.length > 0 && this.layout.spare.length === 0) throw noSpareKey();
     const lentKeycodes = this.layout.spare.slice(0, lacking.length);
     using _guard = lentKeycodes.length > 0 ? await guard(this.host, { lentKeycodes }) : undefined;
@@ -107,8 +109,19 @@ export class Player {
   }
 
   private chord(keysym: number): readonly number[] | undefined {
-    const lent = this.lent.get(keysym);
-    return lent ? [lent] : this.layout.chord(keysym);
+    return this.lent.get(keysym) ?? this.layout.chord(keysym);
+  }
+
+  /**
+   * The keysyms that the layout lacks, as they go on spare keys. Every app and the window manager reload the keymap for
+   * each key that changes, so characters share one, the second with shift.
+   */
+  private lackingByKey(steps: readonly Step[]): [plain: number, shifted?: number][] {
+    const lacking = keysymsIn(steps).filter((keysym) => !this.layout.chord(keysym));
+    const inCombos = keysymsIn(steps.filter((step) => step.kind === "key" && !step.typed));
+    const canShare = this.layout.chord(XKB_KEY.Shift_L) && !inCombos.some((keysym) => lacking.includes(keysym));
+    if (!canShare) return lacking.map((keysym) => [keysym]);
+    return lacking.flatMap((keysym, index) => index % 2 === 0 ? [[keysym, lacking[index + 1]]] : []);
   }
 
   /** Puts the next keysyms that the layout lacks on its spare keycodes. */
@@ -116,9 +129,14 @@ export class Player {
     if (this.lent.size > 0) await this.catchUp(deadline);
     this.lent.clear();
     const { spare } = this.layout;
-    const lacking = keysymsIn(upcoming).filter((keysym) => !this.layout.chord(keysym)).slice(0, spare.length);
-    for (const [index, keysym] of lacking.entries()) this.lent.set(keysym, spare[index]!);
-    await this.x.sendAll([...this.lent].map(([keysym, keycode]) => lendKey(keycode, keysym)));
+    await this.x.sendAll(
+      this.lackingByKey(upcoming).slice(0, spare.length).map(([plain, shifted], index) => {
+        const keycode = spare[index]!;
+        this.lent.set(plain, [keycode]);
+        if (shifted) this.lent.set(shifted, [...this.layout.chord(XKB_KEY.Shift_L)!, keycode]);
+        return lendKey(keycode, plain, shifted);
+      }),
+    );
     await this.catchUp(deadline);
   }
 

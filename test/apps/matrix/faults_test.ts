@@ -1,5 +1,6 @@
 /** Kinds of fault that people report in tools like this one, on each toolkit where they can happen. */
 import assert from "node:assert/strict";
+import { keymap } from "../../e2e/screen/witnesses.ts";
 import { BROWSERS, startDesktop, TOOLKITS } from "../../support/mod.ts";
 import { Stage } from "./stage.ts";
 
@@ -35,7 +36,8 @@ for (const toolkit of TOOLKITS) {
         await desktop.output("setxkbmap", layout);
         await person.type(".");
         const before = await desktop.output("xmodmap", "-pke");
-        await stage.ok(["clear", { ref_id }]);
+        const field = { ref_id: "textfield:Name", window_id };
+        await stage.ok(["clear", field]);
         await stage.ok(["type", { ref_id, text, interval_ms: 1 }], BORROW);
         await app.becomes({ name: text });
         assert.equal(await desktop.output("xmodmap", "-pke"), before);
@@ -90,5 +92,21 @@ for (const toolkit of TOOLKITS) {
       await stage.ok(["click", { ref_id: "button:Press", window_id }]);
       await app.becomes({ presses: 1, slow: 1 });
     });
+
+    // Last, because openbox takes seconds to get over this many changes of the keymap.
+    if (isBrowser) {
+      await t.step(
+        "more new characters than the spare keys hold arrive exactly, and leave the keymap as it was",
+        async () => {
+          const text = "Съешь же ещё этих мягких булок, да выпей чаю. ΞΕΣΚΕΠΆΖΩ την ψυχοφθόρα: 你好!";
+          const before = await keymap(desktop);
+          const field = { ref_id: "textfield:Name", window_id };
+          await stage.ok(["clear", field]);
+          await stage.ok(["type", { ...field, text, timeout_ms: 60_000 }]);
+          await app.becomes({ name: text });
+          assert.equal(await keymap(desktop), before);
+        },
+      );
+    }
   });
 }
