@@ -1,7 +1,7 @@
 // Puts a container's children in the order in which a person reads them.
-import type { Deadline } from "../../deadline.ts";
 import { isEmpty, type Rect } from "../../geometry.ts";
 import type { UiNode } from "../../node.ts";
+import type { Accessible } from "./accessible.ts";
 import { elementOf } from "./element.ts";
 
 /** Each child costs a call, and a container with more than this is a list that was filled in order. */
@@ -22,12 +22,15 @@ export function inReadingOrder<T extends { place: Rect<"window"> }>(items: reado
 }
 
 /** Children that have no place stay where they are. */
-export async function orderChildren(node: UiNode, deadline: Deadline): Promise<void> {
+export async function orderChildren(
+  node: UiNode,
+  placeOf: (object: Accessible) => Promise<Rect<"window"> | undefined>,
+): Promise<void> {
   const { quirks, role } = elementOf(node);
   if (!quirks.unordered.has(role)) return;
   const displayed = node.children.filter(({ states }) => !states.has("hidden"));
   if (displayed.length < 2 || displayed.length > MAX_ORDERED) return;
-  const places = await Promise.all(displayed.map((child) => elementOf(child).accessible.extents(deadline)));
+  const places = await Promise.all(displayed.map((child) => placeOf(elementOf(child).accessible)));
   const placed = displayed.flatMap((child, at) =>
     places[at] && !isEmpty(places[at]) ? [{ child, place: places[at] }] : []
   );

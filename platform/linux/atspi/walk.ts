@@ -66,6 +66,7 @@ export class Walk {
   /** How many entries the root has, where only some were asked for. */
   totalItems: number | undefined;
   private readonly seen = new Set<string>();
+  private readonly places = new Map<string, Promise<Rect<"window"> | undefined>>();
 
   constructor(
     private readonly provider: TreeProvider,
@@ -92,7 +93,7 @@ export class Walk {
       let { census } = position;
       let known = census?.factsOf(object);
       // Most of a long list is out of view, which one call can tell.
-      const place = view.overflows && view.visibility === "shown" ? await object.extents(this.deadline) : undefined;
+      const place = view.overflows && view.visibility === "shown" ? await this.placeOf(object) : undefined;
       if (this.visibleOnly && !known && view.crowded && byBounds(view, ROLE.UNKNOWN, place) === "offscreen") {
         return "offscreen";
       }
@@ -128,6 +129,13 @@ export class Walk {
     return nodes;
   }
 
+  /** Both what is in view and the reading order go by it, and the app is asked once. */
+  private placeOf(object: Accessible): Promise<Rect<"window"> | undefined> {
+    const { key } = object;
+    if (!this.places.has(key)) this.places.set(key, object.extents(this.deadline));
+    return this.places.get(key)!;
+  }
+
   private cut(node: UiNode): void {
     node.cut = true;
     this.complete = false;
@@ -159,7 +167,7 @@ export class Walk {
       if (view.byBounds && visibility === "shown") {
         const inStack = quirks.rawWidgets && parent !== undefined && facts.parentPath !== parent.accessible.path;
         if ((descends && clipsContent(facts.role)) || view.overflows || inStack || role === "scrollbar") {
-          place ??= await object.extents(this.deadline);
+          place ??= await this.placeOf(object);
         }
         if (parent) visibility = byBounds(view, facts.role, place);
         const drawn = visibility !== "shown" || !place ||
@@ -170,10 +178,10 @@ export class Walk {
       }
       // GTK 3 calls every cell of a tree view SHOWING, and gives no place to those that are scrolled away.
       if (cell && !cell.fleeting && quirks.bridge && !view.byBounds && visibility === "shown") {
-        if (!await object.extents(this.deadline)) visibility = "offscreen";
+        if (!await this.placeOf(object)) visibility = "offscreen";
       }
       if (quirks.twinMenuBar && facts.role === ROLE.MENU_BAR && !isRoot) {
-        if ((await object.extents(this.deadline))?.height === 0) return "gone";
+        if ((await this.placeOf(object))?.height === 0) return "gone";
       }
       if (visibility !== "shown") {
         if (this.visibleOnly && !isRoot) return visibility;
@@ -212,7 +220,7 @@ export class Walk {
     if (size) return await readRows(this, node, size, view);
     const objects = await childrenToVisit(node, facts, { view, census, visibleOnly: this.visibleOnly }, this.deadline);
     await this.visitChildren(node, facts, objects, view, census);
-    await orderChildren(node, this.deadline);
+    await orderChildren(node, (child) => this.placeOf(child));
     await weaveText(node, facts, objects, this.deadline);
     absorbCaption(node);
   }
