@@ -4,6 +4,7 @@ import { contains, type Point } from "../../../platform/geometry.ts";
 import type { Gesture } from "../../../platform/input.ts";
 import type { Intent } from "../../../platform/tree.ts";
 import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
+import { fresh } from "../../actions/actionability.ts";
 import { handsFor } from "../../actions/hands.ts";
 import { pointOnItem } from "../../actions/items.ts";
 import { applyChange, windowAimedAt } from "../../actions/pipeline.ts";
@@ -214,11 +215,8 @@ export const drag = defineChange({
       ? { point: await requireOnScreen(call, args.to_xy) }
       : await spotOf(call, args.to, args.to_xy, args);
     if (from.element && args.to !== undefined) {
-      const now = await spotOf(call, args.from, undefined, {
-        ...args,
-        window_id: args.window_id ?? from.element.window.id,
-      });
-      if (now.point.x !== from.point.x || now.point.y !== from.point.y) {
+      const now = await handsFor(call, await fresh(call, from.element))("real").point();
+      if (now.x !== from.point.x || now.y !== from.point.y) {
         throw new DesktopError("ACTION_FAILED", "The two ends of the drag cannot be in view together");
       }
     }
