@@ -1,8 +1,9 @@
 import { Deadline } from "../../deadline.ts";
-import { Connection, type MethodCall } from "../dbus/mod.ts";
+import type { Connection, MethodCall } from "../dbus/mod.ts";
 import { Accessible, refused } from "./accessible.ts";
 import { ROOT_PATH } from "./bindings/constants.ts";
 import { CallSockets } from "./call_sockets.ts";
+import { findSocket } from "./own_socket.ts";
 import { quirksOf, UNKNOWN_TOOLKIT } from "./quirks.ts";
 
 /** How long a question that no caller is waiting for any more stays open. */
@@ -81,16 +82,11 @@ export class App {
   }
 
   private async connect(deadline: Deadline): Promise<void> {
-    const address = await this.root.get<string>("Application.GetApplicationBusAddress", "s", deadline);
-    const socket = await Connection.toPeer(address, deadline);
-    void this.bus.closed.then(() => socket.close());
-    try {
-      await socket.call(this.root.request("Accessible.GetRole"), deadline);
-    } catch (error) {
-      socket.close();
-      throw error;
-    }
-    this.socket = socket;
-    this.callSockets = new CallSockets(address, this.root.request("Accessible.GetRole"));
+    const given = await this.root.get<string>("Application.GetApplicationBusAddress", "s", deadline);
+    const found = await findSocket(given, this.root, deadline);
+    if (!found) return;
+    void this.bus.closed.then(() => found.socket.close());
+    this.socket = found.socket;
+    this.callSockets = new CallSockets(found.address, this.root);
   }
 }

@@ -2,7 +2,9 @@ import type { Deadline } from "../../deadline.ts";
 import { DesktopError, elementGone } from "../../errors.ts";
 import { Descriptor } from "../bindings/descriptors.ts";
 import { watchFd } from "../bindings/poller.ts";
-import { Connection, isDBusError, type MethodCall } from "../dbus/mod.ts";
+import { type Connection, isDBusError, type MethodCall } from "../dbus/mod.ts";
+import type { Accessible } from "./accessible.ts";
+import { greet } from "./own_socket.ts";
 
 /**
  * Sockets to an app that uses atk-bridge, for the calls that run its own handlers. A handler may run a modal dialog,
@@ -16,8 +18,7 @@ export class CallSockets {
   private readonly all = new Set<Connection>();
   private readonly idle = new Set<Connection>();
 
-  /** `greeting` is any harmless call. */
-  constructor(private readonly address: string, private readonly greeting: MethodCall) {}
+  constructor(private readonly address: string, private readonly root: Accessible) {}
 
   async call(request: MethodCall, deadline: Deadline): Promise<unknown[]> {
     const socket = this.takeIdle() ?? await this.connect(deadline);
@@ -44,17 +45,12 @@ export class CallSockets {
   }
 
   private async connect(deadline: Deadline): Promise<Connection> {
-    const socket = await Connection.toPeer(this.address, deadline);
+    const socket = await greet(this.address, this.root, deadline).catch((error) => {
+      const failure = isDBusError(error) ? elementGone("the app has quit") : DesktopError.from(error);
+      throw failure.with({ delivery: "not_delivered" });
+    });
     this.all.add(socket);
     void socket.closed.then(() => [this.all, this.idle].forEach((sockets) => sockets.delete(socket)));
-    try {
-      // Descriptors cannot be sent until the handshake is over.
-      await socket.call(this.greeting, deadline);
-      return socket;
-    } catch (error) {
-      socket.close();
-      if (isDBusError(error)) throw elementGone("the app has quit").with({ delivery: "not_delivered" });
-      throw DesktopError.from(error).with({ delivery: "not_delivered" });
-    }
+    return socket;
   }
 }

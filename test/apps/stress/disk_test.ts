@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { Desktop, Sandbox, until } from "../../support/mod.ts";
+import { mayMount, UNSHARE } from "../../support/mounts.ts";
 import { clientOf, failure, PATIENT } from "./rig.ts";
-
-const UNSHARE = ["unshare", "--mount", ...Deno.uid() === 0 ? [] : ["--map-root-user"]];
-const mayMount = new Deno.Command(UNSHARE[0], { args: [...UNSHARE.slice(1), "true"] }).outputSync().success;
 
 /** A folder on a one-megabyte disk. It is mounted in a process of its own, and reached through that one's root. */
 async function smallDisk(sandbox) {
