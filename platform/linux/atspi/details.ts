@@ -1,8 +1,9 @@
-import type { Deadline } from "../../deadline.ts";
+import { Deadline } from "../../deadline.ts";
 import type { Rect } from "../../geometry.ts";
 import { type Detail, MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { ActionName, Role } from "../../roles.ts";
 import { type Accessible, refused } from "./accessible.ts";
+import type { App } from "./app.ts";
 import { EMBEDDED_OBJECT, hasState, ROLE, STATE } from "./bindings/constants.ts";
 import { choiceOf, identified } from "./content.ts";
 import { undrifted } from "./coordinates.ts";
@@ -30,6 +31,11 @@ const CLICKED = new Set<Role>([
 const MAYBE_CLICKED = nativeRoles("SECTION", "IMAGE", "ICON", "CANVAS", "LIST_ITEM", "TABLE_ROW");
 
 const MAX_REMEMBERED_IDS = 20_000;
+const FIRST_PLACES_MS = 1000;
+const PLACES_POLL_MS = 40;
+
+/** Until when each app's missing places are waited for. That happens once. */
+const placesDue = new WeakMap<App, Deadline>();
 
 /** Sets the details that apply to this kind of node, and asks the app nothing about the others. */
 export async function fillNode(
@@ -134,13 +140,25 @@ async function extentsOf(node: UiNode, deadline: Deadline): Promise<Rect<"window
     const [x, y, width, height] = await object.app.connection.call<[number, number, number, number]>(request, deadline);
     return width > 0 ? { space: "window", x, y, width, height } : await object.extents(deadline);
   }
-  const own = await object.extents(deadline);
+  const own = await object.extents(deadline) ?? await lateExtents(node, object, deadline);
   if (part && own) {
     const table = await element.parent?.accessible.extents(deadline);
     return table ? { ...own, x: table.x, width: table.width } : own;
   }
   // Firefox gives a page no bounds of its own.
   return own ?? (node.role === "webarea" ? await element.parent?.accessible.extents(deadline) : undefined);
+}
+
+async function lateExtents(node: UiNode, object: Accessible, deadline: Deadline): Promise<Rect<"window"> | undefined> {
+  const { app } = object;
+  if (!app.quirks.placesOnRequest || node.role === "webarea" || node.states.has("hidden")) return undefined;
+  if (!placesDue.has(app)) placesDue.set(app, Deadline.after(FIRST_PLACES_MS));
+  let extents: Rect<"window"> | undefined;
+  while (!extents && !placesDue.get(app)!.expired) {
+    await deadline.sleep(PLACES_POLL_MS);
+    extents = await object.extents(deadline);
+  }
+  return extents;
 }
 
 async function valueOf(node: UiNode, deadline: Deadline): Promise<string | undefined> {

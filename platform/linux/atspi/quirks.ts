@@ -22,6 +22,8 @@ export interface Quirks extends Habits {
   sleeps: boolean;
   /** While its window is covered, nothing in it is SHOWING. */
   showsOnlyPainted: boolean;
+  /** A page's elements have no place until a moment after a client has first asked for one. */
+  placesOnRequest: boolean;
   /** It exposes each widget's inner parts, names unlabelled ones after their class, and repeats labels in names. */
   rawWidgets: boolean;
   /** A field with hidden characters has the plain text role, and gives its content in clear. */
@@ -84,6 +86,7 @@ const CAUTIOUS: Quirks = {
   inlineText: false,
   sleeps: false,
   showsOnlyPainted: false,
+  placesOnRequest: false,
   rawWidgets: false,
   unmarkedSecrets: false,
   twinMenuBar: false,
@@ -183,6 +186,7 @@ const QUIRKS = {
     inlineText: true,
     offsets: "utf-16",
     showsOnlyPainted: true,
+    placesOnRequest: true,
     grabFocus: "within",
   },
 } satisfies Record<string, Quirks>;

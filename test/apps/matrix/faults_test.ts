@@ -17,6 +17,10 @@ for (const toolkit of TOOLKITS) {
     const [ref_id, notes] = [await app.ref("textfield", "Name"), await app.ref("textfield", "Notes")];
     const isBrowser = BROWSERS.includes(toolkit);
 
+    await t.step("the first bounds that the app is asked for are there", async () => {
+      assert.ok((await stage.ok(["get", { ref_id, property: "bounds" }])).value?.width > 0);
+    });
+
     await t.step("text goes in at the caret, whatever the toolkit counts its length in", async () => {
       for (const [field, key] of [[ref_id, "name"], [notes, "notes"]]) {
         await stage.ok(["set-value", { ref_id: field, value: "😀ab" }]);
