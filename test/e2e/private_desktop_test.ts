@@ -24,7 +24,9 @@ Deno.test("a private desktop", async (t) => {
 
   await t.step("runs a command in its own environment, and gives its output and status", async () => {
     const script = 'echo "$HOME|$WAYLAND_DISPLAY|$AGENT_DESKTOP_DESKTOP|$WORD|$PWD"; echo oops >&2; exit 3';
-    const result = await cli.with({ env: { WAYLAND_DISPLAY: "wayland-9" } })
+    const onWayland = cli.with({ env: { WAYLAND_DISPLAY: "wayland-9" } });
+    desktop.defer(() => onWayland.raw("daemon", "stop"));
+    const result = await onWayland
       .ok("desktop", "exec", name, "--env", "WORD=a=b", "--cwd", "home", "--", "sh", "-c", script);
     assert.equal(result.stdout, `${desktop.stateRoot}/desktops/${name}/home||${name}|a=b|${desktop.home}\n`);
     assert.deepEqual([result.stderr, result.exit_code], ["oops\n", 3]);
