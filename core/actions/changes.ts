@@ -8,7 +8,7 @@ import { quote } from "../render.ts";
 import { layersOf, memoryOf, refresh } from "../scope.ts";
 import { type SurfaceRecord, surfacesIn } from "../surfaces.ts";
 import { capped, diffLines, formatDiff } from "../tree/diff.ts";
-import { formatLine, type Line } from "../tree/listing.ts";
+import { formatRows, type Line } from "../tree/listing.ts";
 import { type ListedView, listView, numberLines, withoutRepeats } from "../tree/listed_view.ts";
 import type { Changes } from "./result.ts";
 
@@ -80,7 +80,7 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
     if (!old) {
       // The heading stands for the root.
       const lines = listed.lines.filter(({ key }) => key !== listed.view.root.handle.key);
-      text.push(`+ ${nameOf(window)} ${window.id}${refs}`, ...capped(lines.map((line) => `+ ${formatLine(line)}`)));
+      text.push(`+ ${nameOf(window)} ${window.id}${refs}`, ...capped(formatRows(lines).map((row) => `+ ${row}`)));
     } else if (old.view.complete && listed.view.complete) {
       const lines = formatDiff(diffLines(withNumbersOf(listed.lines, old.lines), listed.lines));
       const retitled = old.view.window.title !== window.title;
@@ -93,7 +93,7 @@ export function describeChanges(call: Call, before: Scene, after: Scene): Change
   );
   text.push(...unreadable.map((window) => `+ ${nameOf(window)} ${window.id}`));
   const id = snapshots[0]?.id;
-  if (id && text.some((line) => /^[+~] \[/.test(line))) text.push(`refs are @${id}:e<N>`);
+  if (id && text.some((line) => /^[+~] (.* \| )?\[/.test(line))) text.push(`refs are @${id}:e<N>`);
   return { text: text.join("\n"), snapshot_id: id };
 }
 

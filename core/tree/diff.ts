@@ -1,5 +1,5 @@
 /** What differs between two listings of one window. Pure. */
-import { formatLine, type Line } from "./listing.ts";
+import { formatLine, formatRows, type Line } from "./listing.ts";
 
 const MAX_LINES_SHOWN = 80;
 /** Removed lines can no longer be acted on, so a few say enough. */
@@ -55,11 +55,13 @@ export function capped(lines: readonly string[], limit = MAX_LINES_SHOWN, more =
 }
 
 export function formatDiff({ added, removed, altered }: Diff): string[] {
+  const whereChanged = (line: Line, index: number): string =>
+    formatLine(line, firstDifference(altered[index]!.before.value, line.value));
   return [
-    ...capped(removed.map((line) => `- ${formatLine(line)}`), MAX_REMOVED_SHOWN, "more removed"),
+    ...capped(formatRows(removed).map((row) => `- ${row}`), MAX_REMOVED_SHOWN, "more removed"),
     ...capped([
-      ...altered.map(({ before, after }) => `~ ${formatLine(after, firstDifference(before.value, after.value))}`),
-      ...added.map((line) => `+ ${formatLine(line)}`),
+      ...formatRows(altered.map(({ after }) => after), whereChanged).map((row) => `~ ${row}`),
+      ...formatRows(added).map((row) => `+ ${row}`),
     ]),
   ];
 }

@@ -180,9 +180,20 @@ export function formatLine({ number, role, name, value, notes }: Line, from = 0)
     (notes && ` ${notes}`);
 }
 
+/** As they are printed, with the cells of a row side by side. */
+export function formatRows(
+  lines: readonly Line[],
+  format = (line: Line, _index: number) => formatLine(line),
+): string[] {
+  const rows: string[] = [];
+  lines.forEach((line, index) => {
+    if (line.row !== undefined && line.row === lines[index - 1]?.row) {
+      rows[rows.length - 1] += ` | ${format(line, index)}`;
+    } else rows.push(format(line, index));
+  });
+  return rows;
+}
+
 export function formatLines(lines: readonly Line[]): string {
-  return lines.map((line, index) => {
-    const separator = index === 0 ? "" : line.row !== undefined && line.row === lines[index - 1]!.row ? " | " : "\n";
-    return separator + formatLine(line);
-  }).join("");
+  return formatRows(lines).join("\n");
 }
