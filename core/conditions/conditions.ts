@@ -9,7 +9,7 @@ import { Guards } from "../guards/guards.ts";
 import { visibleWindows } from "../guards/visibility.ts";
 import { appsNamed, isListed, type Place } from "../scope.ts";
 import { mentions, normalize } from "../tree/query.ts";
-import { parseSelector, select, type Selector } from "../tree/selector.ts";
+import { matchesParts, parseSelector, select, type Selector } from "../tree/selector.ts";
 import type { View } from "../tree/view.ts";
 import type { Alarm } from "./until.ts";
 
@@ -110,7 +110,7 @@ function windowTitled(text: string): Check {
   return async ({ call, deadline, watch }) => {
     await watch?.();
     const window = (await visibleWindows(call, undefined, deadline))
-      .find((each) => isListed(each) && normalize(each.title).includes(normalize(text)));
+      .find((each) => isListed(each) && matchesParts(normalize(each.title), normalize(text).split("*"), false));
     return { holds: window !== undefined, evidence: window && { window_id: window.id, title: window.title } };
   };
 }

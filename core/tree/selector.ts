@@ -57,7 +57,7 @@ export function parseSelector(source: string): Selector {
 }
 
 /** Whether the parts occur in order; with `whole`, from the text's very start to its end. */
-function matchesParts(text: string, parts: readonly string[], whole: boolean): boolean {
+export function matchesParts(text: string, parts: readonly string[], whole: boolean): boolean {
   if (whole && parts.length === 1) return text === parts[0];
   if (whole && !text.startsWith(parts[0]!)) return false;
   let position = 0;
