@@ -42,7 +42,9 @@ export const closeApp = defineChange({
         const dialog = open.find(({ kind }) => kind === "dialog");
         const why = dialog
           ? `its dialog ${quote(call.censored(dialog).title)} is open`
-          : "it may be busy, or asking to save";
+          : open.length > 0
+          ? "it may be busy, or asking to save"
+          : "its windows have closed, and it stays in the background";
         return { outcome: "contradicted", message: `${JSON.stringify(name)} is still running; ${why}` };
       },
     });
