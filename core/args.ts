@@ -85,3 +85,5 @@ export const globalArgs = {
 };
 
 export type Globals = z.output<z.ZodObject<typeof globalArgs>>;
+
+export const modifiers = z.array(z.string()).default([]).describe("Keys to hold meanwhile: meta, ctrl, alt, shift");

@@ -24,7 +24,8 @@ export interface Combo {
 
 export type Gesture =
   | { kind: "move"; at: Point }
-  | { kind: "click"; at: Point; button: Button; count: number; modifiers: readonly Modifier[] }
+  /** `inField`: it is aimed at a text field, which counts it only with clicks that are close by. */
+  | { kind: "click"; at: Point; button: Button; count: number; modifiers: readonly Modifier[]; inField?: boolean }
   /** In notches. Positive `dy` scrolls up and positive `dx` right. */
   | { kind: "wheel"; at: Point; dx: number; dy: number; modifiers: readonly Modifier[] }
   | { kind: "drag"; from: Point; to: Point; durationMs: number; dropDelayMs: number }

@@ -9,8 +9,11 @@ export interface Plan {
   label: string;
   /** Delivering it takes the person's focus, or opens a popup that grabs their keyboard. */
   takesFocus?: boolean;
-  /** It does only part of what a person's input would, so input is preferred where it disturbs nobody. */
-  partial?: boolean;
+  /**
+   * What it leaves undone that a person's input would do, as a sentence for the agent. Input is preferred where it
+   * disturbs nobody.
+   */
+  partial?: string;
   /**
    * Sends the change, once, and resolves when the app has taken it; it does not wait for the effect, nor for a modal
    * dialog that the change opens. An error counts as `delivery_uncertain` unless it says `delivery: "not_delivered"`.

@@ -63,6 +63,8 @@ export interface Habits {
   reportsChanges: boolean;
   /** Its menus and drop-down lists grab the keyboard while they are open, however they were opened. */
   popupsGrab?: boolean;
+  /** An entry of a list or a tree does not say that it has a checkbox until that is ticked. Space ticks it. */
+  hidesItemBoxes?: boolean;
 }
 
 /** Offsets and lengths count code points. */

@@ -91,7 +91,7 @@ export async function actOn(call: Call, element: Element, recipe: Recipe, ifUnch
   const routed = await chooseRoute(call, {
     window,
     semantic: intent && (() => window.provider.plan(window, node, intent, call.deadline)),
-    synthetic: input && ((by) => input(hands(by))),
+    synthetic: input && ((by, patience) => input(hands(by, patience))),
   });
   return await applyChange(call, {
     ...routed,

@@ -59,9 +59,14 @@ export async function fresh(call: Call, element: Element, deadline?: Deadline): 
   return { ...element, view: call.own(view), node };
 }
 
-async function waitFor(call: Call, first: Element, inspect: (element: Element) => Promise<Report>): Promise<Element> {
+async function waitFor(
+  call: Call,
+  first: Element,
+  inspect: (element: Element) => Promise<Report>,
+  deadline = call.deadline,
+): Promise<Element> {
   let report: Report | undefined;
-  const options = { deadline: call.deadline, once: call.args.timeout_ms === 0, pollMs: POLL_MS };
+  const options = { deadline, once: call.args.timeout_ms === 0, pollMs: POLL_MS };
   const ready = await until(call, options, async () => {
     const element = report ? await fresh(call, first) : first;
     report = await inspect(element);
@@ -117,7 +122,7 @@ async function occluderAt(call: Call, { window, node }: Element, point: Point): 
 }
 
 /** Where to aim a pointer, once the element has stopped moving and nothing covers it. */
-export async function pointerTarget(call: Call, first: Element): Promise<Point> {
+export async function pointerTarget(call: Call, first: Element, patience?: Deadline): Promise<Point> {
   let point: Point | undefined;
   await waitFor(call, first, async (element) => {
     await element.view.fill([element.node], ["bounds"]);
@@ -147,6 +152,6 @@ export async function pointerTarget(call: Call, first: Element): Promise<Point> 
       check("stable", JSON.stringify(aimAt(later)) === JSON.stringify(point), "it is moving"),
       { ...check("receives_events", !occluder, "another element covers it"), occluder },
     ]);
-  });
+  }, patience);
   return point!;
 }

@@ -48,7 +48,7 @@ const BLOCKED: Record<OsName, readonly string[]> = {
   ],
 };
 
-export function parseModifier(name: string): Modifier {
+function parseModifier(name: string): Modifier {
   const modifier = MODIFIERS.get(name.trim().toLowerCase());
   if (modifier) return modifier;
   throw invalidArgs(`Unknown modifier ${JSON.stringify(name.slice(0, 40))}`, {
@@ -98,4 +98,8 @@ export function refuseBlocked(combo: Combo, os: OsName): void {
     suggestion: "Repeat it with --force if that is meant",
     details: { kind: "blocked_combo" },
   });
+}
+
+export function modifiersOf(names: readonly string[]): Modifier[] {
+  return [...new Set(names.flatMap((name) => name.split(/[+,]/)).map(parseModifier))];
 }

@@ -10,8 +10,11 @@ import type { Element } from "../element.ts";
 import { observe } from "../tree/view.ts";
 import { fresh, pointerTarget, takesText } from "./actionability.ts";
 import { keepingCaret } from "./caret.ts";
+import type { Routed } from "./change.ts";
 import { applyChange } from "./pipeline.ts";
+import { chooseRoute, mayUseForeground } from "./routes.ts";
 import { click, type Synthetic } from "./synthetic.ts";
+import { wheelTowards } from "./wheel.ts";
 
 const ITEM_ROLES = ["cell", "row", "treeitem", "option"];
 
@@ -30,24 +33,29 @@ export interface Hands {
   ): Promise<Synthetic | undefined>;
 }
 
-async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
+async function planScroll(call: Call, element: Element): Promise<Routed> {
   const { window, node } = element;
-  if (!node.states.has("offscreen")) return element;
   const plan = await window.provider.plan(window, node, { kind: "scroll-to" }, call.deadline);
-  if (!plan || plan.takesFocus) {
-    throw new DesktopError("ACTION_FAILED", "The element is off screen, and cannot be scrolled into view", {
-      suggestion: "Scroll its list first: agent-desktop scroll --help",
-      details: { kind: "scroll_into_view_unsupported" },
+  if (plan && !plan.takesFocus) return { route: "accessibility", plan };
+  const turn = await wheelTowards(call, element);
+  if (turn && mayUseForeground(call)) {
+    return await chooseRoute(call, {
+      window,
+      synthetic: () => Promise.resolve(turn),
     });
   }
-  await applyChange(call, {
-    action: "scroll-to",
-    element,
-    route: "accessibility",
-    plan,
-    effect: { kind: "motion" },
-    preliminary: true,
+  throw new DesktopError("ACTION_FAILED", "The element is off screen, and cannot be scrolled into view", {
+    suggestion: turn
+      ? "Its list takes only the wheel. Repeat it with --borrow-focus or --headed"
+      : "Scroll its list first: agent-desktop scroll --help",
+    details: { kind: "scroll_into_view_unsupported" },
   });
+}
+
+async function scrolledIntoView(call: Call, element: Element): Promise<Element> {
+  if (!element.node.states.has("offscreen")) return element;
+  const routed = await planScroll(call, element);
+  await applyChange(call, { ...routed, action: "scroll-to", element, effect: { kind: "motion" }, preliminary: true });
   return await fresh(call, element);
 }
 
@@ -75,13 +83,13 @@ function onceCurrent(call: Call, { window, node }: Element): Plan {
   };
 }
 
-export function handsFor(call: Call, element: Element): (by: "window" | "real") => Hands {
+export function handsFor(call: Call, element: Element): (by: "window" | "real", patience?: Deadline) => Hands {
   const { window, node } = element;
   let aimed: Promise<Point> | undefined;
-  const point = (): Promise<Point> =>
-    aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown));
-  return (by) => ({
-    point,
+  const point = (patience?: Deadline): Promise<Point> =>
+    aimed ??= scrolledIntoView(call, element).then((shown) => pointerTarget(call, shown, patience));
+  return (by, patience) => ({
+    point: () => point(patience),
     async withKeyboard(gestures, { button, anyCaret } = {}) {
       if (node.role === "cell" && node.states.has("editable")) {
         return { lead: click(await point()), first: onceCurrent(call, element), gestures };
@@ -96,7 +104,7 @@ export function handsFor(call: Call, element: Element): (by: "window" | "real") 
       // In the background a page's field stays `focused` while the address bar has the keyboard, so that is a last resort.
       if (focused && !isField) return { gestures };
       if (!button && !isItem && !takesText(node)) return undefined;
-      const input = { lead: click(await point(), 1, button), gestures };
+      const input = { lead: { ...click(await point(), 1, button), inField: isField }, gestures };
       return isField && !anyCaret ? await keepingCaret(call, element, input) : input;
     },
   });

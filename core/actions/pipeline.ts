@@ -56,7 +56,8 @@ async function readBack(
 function resultOf(action: string, change: Change, verdict?: Verdict, expectations?: ExpectationResult[]): ActionResult {
   const proven = expectations?.some(({ outcome }) => outcome === "became_true") &&
     expectations.every(({ outcome }) => outcome !== "not_met");
-  const verified = proven === true || verdict?.outcome === "verified";
+  const { partial } = change.plan;
+  const verified = proven === true || (verdict?.outcome === "verified" && !partial);
   const synthetic = change.route !== "accessibility" && change.route !== "system";
   const step: Step = {
     label: change.plan.label,
@@ -73,7 +74,7 @@ function resultOf(action: string, change: Change, verdict?: Verdict, expectation
     disposition: disposition(verified ? "delivered_verified" : "delivered_unverified"),
     steps: [step],
     post_state: verdict?.postState,
-    details,
+    details: partial ? { ...details, warning: `${partial}. Check before going on` } : details,
     expectations,
   };
 }

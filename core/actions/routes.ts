@@ -11,13 +11,14 @@ import { FocusMoves, focusWindow, KeyGuard } from "./focus.ts";
 import { gesturesOf, planInput, type Synthetic } from "./synthetic.ts";
 
 const IDLE_BEFORE_BORROWING_MS = 1000;
+const AIMING_SHARE = 0.4;
 const GIVE_BACK_LIMIT_MS = 3000;
 
 export interface Ways {
   window: WindowInfo;
   semantic?(): Promise<Plan | undefined>;
   /** The same change as input, for a window that is not focused (`window`) or is (`real`). Undefined if it has none. */
-  synthetic?(by: "window" | "real"): Promise<Synthetic | undefined>;
+  synthetic?(by: "window" | "real", patience?: Deadline): Promise<Synthetic | undefined>;
   /** Takes over the giving back of what was borrowed, for an effect that lasts only while the pointer stays. */
   keepLoan?(giveBack: () => Promise<void>): void;
 }
@@ -116,18 +117,27 @@ function inForeground(call: Call, { window, keepLoan }: Ways, plan: Plan): Route
   return call.headed ? { route: "headed", plan } : { route: "borrowed", plan: borrowed(call, plan, keepLoan) };
 }
 
+export function mayUseForeground({ headed, globals, platform }: Call): boolean {
+  return headed || (globals.borrow_focus === true && platform.input.borrow !== undefined);
+}
+
 export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
   const { window, semantic, synthetic } = ways;
   const { globals, platform, deadline } = call;
-  const mayTakeFocus = call.headed || (globals.borrow_focus === true && platform.input.borrow !== undefined);
+  const mayTakeFocus = mayUseForeground(call);
 
   const own = await semantic?.();
   if (own && !own.takesFocus && !own.partial) return { route: "accessibility", plan: own };
 
+  // With a partial plan to fall back on, an element that cannot be aimed at is no failure.
+  const asInput = async (by: "window" | "real"): Promise<Synthetic | undefined> => {
+    if (!own?.partial) return await synthetic?.(by);
+    if (window.minimized) return undefined;
+    return await synthetic?.(by, deadline.within(deadline.remainingMs * AIMING_SHARE))
+      .catch(ignoring("ACTION_FAILED", "ACTION_NOT_SUPPORTED", "TIMEOUT"));
+  };
   const addressed = window.provider.input ?? platform.input.addressed;
-  const quiet = addressed && !globals.semantic_only
-    ? await synthetic?.("window").catch(own?.partial ? ignoring("ACTION_FAILED", "ACTION_NOT_SUPPORTED") : undefined)
-    : undefined;
+  const quiet = addressed && !globals.semantic_only ? await asInput("window") : undefined;
   const { honours, mostClicks = Infinity, popupsGrab } = window.provider.habits(window);
   const isHonoured = (gesture: Gesture): boolean =>
     honours.has(gesture.kind) && (gesture.kind !== "click" || gesture.count <= mostClicks);
@@ -136,14 +146,15 @@ export async function chooseRoute(call: Call, ways: Ways): Promise<Routed> {
     if (plan && !plan.takesFocus) return { route: "window", plan };
   }
 
-  // An open popup takes only real input.
-  const prefersReal = own?.partial && quiet?.opensPopup && mayTakeFocus;
+  // An open popup takes only real input, as does any window where none can be addressed.
+  const prefersReal = own?.partial && mayTakeFocus && !globals.semantic_only && (quiet?.opensPopup || !addressed);
   if (own && !own.takesFocus && !prefersReal) return { route: "accessibility", plan: own };
   if (own && mayTakeFocus && !prefersReal) {
     const routed = inForeground(call, ways, own);
     return routed.route === "headed" ? { route: "accessibility", plan: own } : routed;
   }
-  const real = await synthetic?.("real");
+  const real = await asInput("real");
+  if (!real && prefersReal && !own.takesFocus) return { route: "accessibility", plan: own };
   if (!real && !own) {
     throw new DesktopError("ACTION_NOT_SUPPORTED", `The element does not support ${call.command.name}`, {
       suggestion: "agent-desktop read",

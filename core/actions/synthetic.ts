@@ -25,8 +25,8 @@ export interface Synthetic {
 
 type Planner = (gestures: readonly Gesture[]) => Promise<Plan | undefined>;
 
-export function click(at: Point, count = 1, button: Button = "left"): Gesture {
-  return { kind: "click", at, button, count, modifiers: [] };
+export function click(at: Point, count = 1, button: Button = "left", modifiers: readonly Modifier[] = []): Gesture {
+  return { kind: "click", at, button, count, modifiers };
 }
 
 export function keys(key: string, ...modifiers: Modifier[]): Gesture {

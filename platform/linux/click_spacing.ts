@@ -8,17 +8,18 @@ const TRIPLE_CLICK_MS = 810;
 
 /** Calls follow one another fast enough for an app to take two separate clicks for a double click. */
 export class ClickSpacing {
-  private last = { x: 0, time: -Infinity, presses: 0 };
+  private last = { x: 0, y: 0, time: -Infinity, presses: 0 };
 
   /** Waits until the clicks in these steps would not be counted with the last ones. Dispose of it once they are sent. */
   async before(steps: readonly Step[], deadline: Deadline): Promise<Disposable | undefined> {
-    const at = steps.find((step) => step.kind === "move")?.at;
+    const { at, inField } = steps.find((step) => step.kind === "move") ?? {};
     const presses = steps.filter((step) => step.kind === "button" && step.down).length;
     if (!at || presses === 0) return undefined;
-    const { x, time, presses: earlier } = this.last;
+    const { x, y, time, presses: earlier } = this.last;
     const left = time + (earlier + presses > 2 ? TRIPLE_CLICK_MS : DOUBLE_CLICK.ms) - performance.now();
-    // Some lists, such as Xarchiver's, count clicks on different rows together, so height tells nothing.
-    if (left > 0 && Math.abs(at.x - x) <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
-    return { [Symbol.dispose]: () => void (this.last = { x: at.x, time: performance.now(), presses }) };
+    // Some lists, such as Xarchiver's, count clicks on different rows together, so there height tells nothing.
+    const distance = Math.max(Math.abs(at.x - x), inField ? Math.abs(at.y - y) : 0);
+    if (left > 0 && distance <= DOUBLE_CLICK.pixels) await deadline.sleep(left);
+    return { [Symbol.dispose]: () => void (this.last = { x: at.x, y: at.y, time: performance.now(), presses }) };
   }
 }

@@ -59,7 +59,9 @@ export const acting = {
   async "check, uncheck and toggle"(subject) {
     const { cli } = subject;
     const agree = await subject.ref("checkbox", "Agree");
-    assert.equal(deliveryOf(await cli.ok("check", agree)), "delivered_verified");
+    const checked = await cli.ok("check", agree);
+    // Where no click can be addressed to it, a Qt box is only flipped, and the reply says so.
+    assert.equal(deliveryOf(checked), checked.details.warning ? "delivered_unverified" : "delivered_verified");
     await subject.becomes({ agree: true });
     assert.equal(deliveryOf(await cli.ok("check", agree)), "not_delivered");
     await cli.ok("uncheck", agree);

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { DesktopError, invalidArgs } from "../../../platform/errors.ts";
 import { contains, type Point } from "../../../platform/geometry.ts";
-import type { Gesture } from "../../../platform/input.ts";
+import type { Gesture, Modifier } from "../../../platform/input.ts";
 import type { Intent } from "../../../platform/tree.ts";
 import { act, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { fresh } from "../../actions/actionability.ts";
+import { modifiersOf } from "../../actions/combo.ts";
 import { handsFor } from "../../actions/hands.ts";
 import { pointOnItem } from "../../actions/items.ts";
 import { applyChange, windowAimedAt } from "../../actions/pipeline.ts";
@@ -12,7 +13,8 @@ import { opensPopup } from "../../actions/popups.ts";
 import type { ActionResult } from "../../actions/result.ts";
 import { chooseRoute, requireHeaded } from "../../actions/routes.ts";
 import { click as clickAt } from "../../actions/synthetic.ts";
-import { milliseconds, pointArg, type Scope, scopeArgs, targetText, timeoutArg } from "../../args.ts";
+import { wheelTowards } from "../../actions/wheel.ts";
+import { milliseconds, modifiers, pointArg, type Scope, scopeArgs, targetText, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import { type Element, resolveElement } from "../../element.ts";
@@ -27,12 +29,15 @@ function clicking(
   intent: Intent,
   count: number,
   button: "left" | "right" = "left",
+  held: readonly Modifier[] = [],
 ): (element: Element) => Recipe {
   return (element) => ({
     effect: { kind: button === "left" ? "click" : "motion" },
-    intent,
+    intent: held.length > 0 ? undefined : intent,
     input: async ({ point }) => ({
-      gestures: [clickAt(await (element.node.role === "row" ? pointOnItem(call, element) : point()), count, button)],
+      gestures: [
+        clickAt(await (element.node.role === "row" ? pointOnItem(call, element) : point()), count, button, held),
+      ],
       opensPopup: button === "right" || opensPopup(element.node) || element.node.role === "menuitem",
     }),
   });
@@ -42,7 +47,8 @@ export const click = defineChange({
   ...refAction,
   name: "click",
   summary: "Click an element, and report what changed",
-  run: (call, args) => act(call, args, clicking(call, { kind: "click" }, 1)),
+  args: { ...refActionArgs, modifiers },
+  run: (call, args) => act(call, args, clicking(call, { kind: "click" }, 1, "left", modifiersOf(args.modifiers))),
 });
 
 export const doubleClick = defineChange({
@@ -92,9 +98,10 @@ export const scrollTo = defineChange({
   name: "scroll-to",
   summary: "Scroll an element into view",
   run: (call, args) =>
-    act(call, args, () => ({
+    act(call, args, (element) => ({
       effect: { kind: "motion" },
       intent: { kind: "scroll-to" },
+      input: () => wheelTowards(call, element),
       isMet: ({ node }) => isShown(node),
       verify: ({ node }) =>
         isShown(node)

@@ -42,8 +42,12 @@ function unsupported({ role }: UiNode, lack: string): DesktopError {
 }
 
 function turning(wanted: boolean | "other"): (element: Element) => Recipe {
-  return ({ node }) => {
-    if (!isCheckable(node) && (wanted !== "other" || node.role !== "button")) throw unsupported(node, "checked");
+  return ({ window, node }) => {
+    // A click in its middle would miss the box.
+    const bySpace = window.provider.habits(window).hidesItemBoxes && ["treeitem", "option"].includes(node.role);
+    if (!isCheckable(node) && !bySpace && (wanted !== "other" || node.role !== "button")) {
+      throw unsupported(node, "checked");
+    }
     if (node.role === "radiobutton" && isChecked(node) && wanted !== true) {
       throw unsupported(node, "unchecked; check another");
     }
@@ -52,7 +56,7 @@ function turning(wanted: boolean | "other"): (element: Element) => Recipe {
     return {
       effect: { kind: "click" },
       intent: { kind: "toggle" },
-      input: byClick,
+      input: bySpace ? ({ withKeyboard }) => withKeyboard([keys("space")]) : byClick,
       isMet: wanted === "other" ? undefined : (now) => reached(now.node),
       verify: (after) =>
         reached(after.node)

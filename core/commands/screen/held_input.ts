@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Holdable } from "../../../platform/input.ts";
 import type { Plan } from "../../../platform/plan.ts";
 import type { Change } from "../../actions/change.ts";
-import { formatCombo } from "../../actions/combo.ts";
+import { formatCombo, modifiersOf } from "../../actions/combo.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import { type ActionResult, skipped } from "../../actions/result.ts";
 import { requireHeaded } from "../../actions/routes.ts";
@@ -13,7 +13,7 @@ import { windowById } from "../../scope.ts";
 import { checkedCombo, comboArgs } from "../act/keys.ts";
 import { requireOnScreen } from "../act/pointer.ts";
 import { Holds } from "./holds.ts";
-import { buttonArgs, modifiersOf, pointerReport } from "./mouse.ts";
+import { buttonArgs, pointerReport } from "./mouse.ts";
 
 const holdArgs = {
   hold_ms: z.int().min(1).max(3_600_000).default(30_000).describe("Let go by itself after this many ms"),

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { invalidArgs } from "../../../platform/errors.ts";
 import { type Point, screenPoint } from "../../../platform/geometry.ts";
-import type { Gesture, Modifier } from "../../../platform/input.ts";
+import type { Gesture } from "../../../platform/input.ts";
 import type { Effect } from "../../actions/change.ts";
-import { parseModifier } from "../../actions/combo.ts";
+import { modifiersOf } from "../../actions/combo.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import type { ActionResult } from "../../actions/result.ts";
 import { requireHeaded } from "../../actions/routes.ts";
-import { pointArg, timeoutArg } from "../../args.ts";
+import { modifiers, pointArg, timeoutArg } from "../../args.ts";
 import type { Call } from "../../call.ts";
 import { defineChange } from "../../command.ts";
 import { requireOnScreen } from "../act/pointer.ts";
@@ -16,7 +16,6 @@ import { Holds } from "./holds.ts";
 const MAX_NOTCHES = 1000;
 
 const xy = pointArg.describe("A screen point, x,y");
-const modifiers = z.array(z.string()).default([]).describe("Keys to hold meanwhile: meta, ctrl, alt, shift");
 const notches = z.int().min(-MAX_NOTCHES).max(MAX_NOTCHES);
 
 export const buttonArgs = {
@@ -33,10 +32,6 @@ export interface PointerReport extends ActionResult {
 
 export function pointerReport(result: ActionResult, { x, y }: Point): PointerReport {
   return { ...result, target: { kind: "pointer", point: { x, y } }, x, y };
-}
-
-export function modifiersOf(names: readonly string[]): Modifier[] {
-  return [...new Set(names.flatMap((name) => name.split(/[+,]/)).map(parseModifier))];
 }
 
 async function send(call: Call, gesture: Gesture & { at: Point }, effect: Effect): Promise<PointerReport> {

@@ -44,9 +44,7 @@ export function planIntent(
     case "focus":
       return planFocus(node, deadline);
     case "toggle":
-      return isItem(node) && !elementOf(node).quirks.bridge
-        ? Promise.resolve(undefined)
-        : namedAction(elementOf(node), TOGGLES, deadline);
+      return planToggle(node, deadline);
     case "expand":
     case "collapse":
       return planExpansion(node, deadline);
@@ -88,22 +86,53 @@ async function planClick(node: UiNode, deadline: Deadline): Promise<Plan | undef
   if (!web && (isItem(node) || node.role === "tab")) {
     const toggle = node.states.has("checkable") ? await namedAction(element, ["toggle"], deadline) : undefined;
     const plan = toggle ?? await planSelectItem(node, deadline);
+    if (plan && element.parent?.role === ROLE.LIST_BOX && element.quirks.selectsWithoutCursor) {
+      return { ...plan, partial: "The row was only selected, and not activated" };
+    }
     if (plan || node.role === "row") return plan;
   }
-  let plan = await namedAction(element, CLICKS, deadline);
+  let plan = await silentToggle(node, deadline) ?? await namedAction(element, CLICKS, deadline);
   if (!plan && rawWidgets && node.states.has("haspopup")) {
     const [inner] = await element.accessible.children(deadline);
     plan = inner && await namedAction(inner, CLICKS, deadline);
   }
   const inOpenMenu = element.parent?.role === ROLE.POPUP_MENU && !node.states.has("hidden");
-  if (plan && inOpenMenu && element.quirks.leavesMenusOpen) plan = { ...plan, partial: true };
+  if (plan && inOpenMenu && element.quirks.leavesMenusOpen) {
+    plan = { ...plan, partial: "Its menu may have stayed open" };
+  }
   const inMenuBar = element.parent?.role === ROLE.MENU_BAR;
   const opensPopup = node.role === "combobox" || (!web && (node.states.has("haspopup") || inMenuBar));
   return plan && opensPopup ? { ...plan, takesFocus: true } : plan;
 }
 
+async function planToggle(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  if (isItem(node) && !element.quirks.bridge) return undefined;
+  return await silentToggle(node, deadline) ?? await namedAction(element, TOGGLES, deadline);
+}
+
+/** Not for a group box with a tick in its title, whose middle is its content. */
+async function silentToggle(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
+  const element = elementOf(node);
+  if (!element.quirks.silentToggle || isItem(node)) return undefined;
+  const plan = await namedAction(element, ["toggle"], deadline);
+  if (!plan || await element.accessible.property<number>("Accessible.ChildCount", deadline) > 0) return undefined;
+  return { ...plan, partial: "It was flipped without a click, which some apps do not notice" };
+}
+
+/** Apps open what is selected, since a double click has always selected its row by then. */
 async function planActivateItem(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {
-  return isItem(node) ? await namedAction(elementOf(node), ["activate"], deadline) : undefined;
+  const activation = isItem(node) ? await namedAction(elementOf(node), ["activate"], deadline) : undefined;
+  const selection = activation && node.states.has("selectable") ? await planSelectItem(node, deadline) : undefined;
+  if (!activation || !selection) return activation;
+  return {
+    ...selection,
+    label: `${selection.label} + ${activation.label}`,
+    async deliver(limit) {
+      await selection.deliver(limit);
+      await activation.deliver(limit);
+    },
+  };
 }
 
 async function planExpansion(node: UiNode, deadline: Deadline): Promise<Plan | undefined> {

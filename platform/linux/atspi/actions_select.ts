@@ -16,7 +16,7 @@ export async function planSelectItem(node: UiNode, deadline: Deadline): Promise<
   const { cell, parent, quirks } = elementOf(node);
   const plan = await planSelection(node, deadline);
   return plan && cell && cell.row >= 0 && !parent?.isSheet && quirks.selectsWithoutCursor
-    ? { ...plan, partial: true }
+    ? { ...plan, partial: "The row is selected, but the app's cursor, which it may act on, has not moved" }
     : plan;
 }
 

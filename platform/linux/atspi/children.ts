@@ -46,7 +46,7 @@ export async function childrenToVisit(
   const manages = hasState(facts.states, STATE.MANAGES_DESCENDANTS);
   const count = facts.childCount ?? (manages ? await object.property<number>("Accessible.ChildCount", deadline) : 0);
   const known = census?.childrenOf(object, count);
-  const picks = visibleOnly && quirks.bridge && !view.byBounds && node.role !== "scrollarea";
+  const picks = visibleOnly && quirks.bridge && !view.byBounds && !view.unplaced && node.role !== "scrollarea";
   if (known && (!picks || census!.hasStates || count < FEW_KNOWN_CHILDREN) && !view.overflows) return known;
   const endless = manages && count > MAX_MANAGED;
   if (picks && count > FEW_CHILDREN && count <= MAX_SEARCHED) {

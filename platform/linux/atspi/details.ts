@@ -10,7 +10,7 @@ import { undrifted } from "./coordinates.ts";
 import { deepText } from "./documents.ts";
 import { elementOf } from "./element.ts";
 import { nativeRoles } from "./roles.ts";
-import { parseShortcut } from "./shortcuts.ts";
+import { isMnemonic, parseShortcut } from "./shortcuts.ts";
 import { hidesCharacters, ownText } from "./text.ts";
 
 export type BoundsMapper = (extents: Rect<"window">) => Rect<"screen"> | Rect<"window">;
@@ -81,7 +81,11 @@ export async function fillNode(
     }
     if (details.has("url") && (node.role === "link" || node.role === "webarea")) set("url", urlOf(node, deadline));
     if (details.has("shortcut") && node.role === "menuitem" && element.role !== ROLE.MENU) {
-      set("shortcut", object.get<string>("Action.GetKeyBinding", "s", deadline, "i", 0).then(parseShortcut));
+      const binding = object.get<string>("Action.GetKeyBinding", "s", deadline, "i", 0).then(parseShortcut);
+      set(
+        "shortcut",
+        binding.then((keys) => keys && quirks.mnemonicShortcuts && isMnemonic(keys, node.name) ? undefined : keys),
+      );
     }
   }
   if (work.length > 0) await Promise.all(work);

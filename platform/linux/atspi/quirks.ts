@@ -36,6 +36,12 @@ export interface Quirks extends Habits {
   silentChoice: boolean;
   /** Selecting a row adds it to the selection, and leaves the cursor, which is what many apps act on, where it was. */
   selectsWithoutCursor: boolean;
+  /** A button's `Toggle` changes how it looks, and runs nothing that the app has tied to a click. */
+  silentToggle: boolean;
+  /** A menu item with no shortcut gives its mnemonic as one. */
+  mnemonicShortcuts: boolean;
+  /** What lies in a panel with a window of its own is SHOWING only as if nothing had been scrolled. */
+  unscrolledPanels: boolean;
   /** A menu item's action runs it, and leaves its menu open and holding the keyboard. */
   leavesMenusOpen: boolean;
   /** A field with no label of its own is named after the group box that it lies in. */
@@ -94,6 +100,9 @@ const CAUTIOUS: Quirks = {
   namedByChoice: false,
   silentChoice: false,
   selectsWithoutCursor: false,
+  silentToggle: false,
+  mnemonicShortcuts: false,
+  unscrolledPanels: false,
   leavesMenusOpen: false,
   namedByGroup: false,
   ampersands: false,
@@ -123,6 +132,7 @@ const QUIRKS = {
     toolkit: "gtk3",
     reportsChanges: true,
     selectsWithoutCursor: true,
+    unscrolledPanels: true,
     pagedViewers: true,
     unordered: new Set([ROLE.PANEL]),
   },
@@ -162,6 +172,9 @@ const QUIRKS = {
     namedByChoice: true,
     silentChoice: true,
     selectsWithoutCursor: true,
+    silentToggle: true,
+    hidesItemBoxes: true,
+    mnemonicShortcuts: true,
     leavesMenusOpen: true,
     namedByGroup: true,
     ampersands: true,

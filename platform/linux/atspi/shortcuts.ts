@@ -7,3 +7,9 @@ export function parseShortcut(binding: string): string | undefined {
   const combo = comboFromLabel(accelerator.replace(/<(\w+)>/g, "$1+"));
   return combo && comboText(combo);
 }
+
+/** Alt with a character of the item's name, which runs it only while its menu is open. */
+export function isMnemonic(shortcut: string, name: string): boolean {
+  const character = /^alt\+(.)$/u.exec(shortcut)?.[1];
+  return character !== undefined && name.toLowerCase().includes(character);
+}

@@ -21,6 +21,10 @@ export interface View {
   overflows?: boolean;
   /** The parent has many children. */
   crowded?: boolean;
+  /** The parent is a panel in view that holds one child, which therefore is in view too. */
+  fillsPanel?: boolean;
+  /** Neither SHOWING nor bounds are given here, and all that is displayed counts as in view. */
+  unplaced?: boolean;
   /** An ancestor is disabled, where the toolkit does not say so of each element. */
   disabled?: boolean;
 }
@@ -89,7 +93,7 @@ export function byStates({ states, role }: Facts, view: View): Visibility {
   const displayed = hasState(states, STATE.VISIBLE);
   if (!displayed) return view.scrolls && hasState(states, STATE.TRANSIENT) ? "offscreen" : "hidden";
   // GTK 3 takes SHOWING from a viewport once it is scrolled past its own height.
-  if (view.byBounds || role === ROLE.VIEWPORT) return view.visibility;
+  if (view.byBounds || view.unplaced || role === ROLE.VIEWPORT) return view.visibility;
   return view.scrolls && role !== ROLE.SCROLL_BAR && role !== ROLE.MENU ? "offscreen" : "hidden";
 }
 

@@ -160,7 +160,8 @@ export class Walk {
     const descends = hasContent(facts, node);
     // A window that is minimized may call nothing in it SHOWING.
     const unshown = !parent && !hasState(facts.states, STATE.SHOWING);
-    const view = unshown ? { ...position.view, byBounds: true } : position.view;
+    let view = unshown ? { ...position.view, byBounds: true } : position.view;
+    if (view.fillsPanel && byStates(facts, view) === "offscreen") view = { ...view, unplaced: true };
     let visibility = parent ? byStates(facts, view) : "shown";
     let { place } = position;
     try {
@@ -189,6 +190,7 @@ export class Walk {
       }
       const closed = quirks.web && role === "combobox" && !states.has("expanded");
       const within = viewWithin(view, facts.role, closed ? "hidden" : visibility, place, quirks.web);
+      within.fillsPanel = quirks.unscrolledPanels && facts.role === ROLE.PANEL && facts.childCount === 1;
       within.disabled = view.disabled || (quirks.rawWidgets && !hasState(facts.states, STATE.SENSITIVE));
       await Promise.all([
         complete(node, facts, states, this.deadline),

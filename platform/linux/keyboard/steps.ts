@@ -6,7 +6,7 @@ import { keysymOfCharacter, keysymOfKey, MODIFIER_KEYSYMS } from "./keysyms.ts";
 
 /** What a keyboard or a mouse does at one moment. A key is named by what it gives; the layout decides which it is. */
 export type Step =
-  | { kind: "move"; at: Point }
+  | { kind: "move"; at: Point; inField?: boolean }
   | { kind: "button"; button: Button; down: boolean }
   | { kind: "notch"; direction: Direction }
   /** `typed`: only the character that it gives matters, and not the modifiers that come with it. */
@@ -23,7 +23,11 @@ export function stepsOf(gesture: Gesture): Step[] {
       return [move(gesture.at)];
     case "click": {
       const click = [wait(CLICK_GAP_MS), button(gesture.button, true), button(gesture.button, false)];
-      return [move(gesture.at), ...holding(gesture.modifiers, repeated(gesture.count, click).slice(1))];
+      const { at, inField } = gesture;
+      return [
+        inField ? { kind: "move", at, inField } : move(at),
+        ...holding(gesture.modifiers, repeated(gesture.count, click).slice(1)),
+      ];
     }
     case "wheel": {
       const down = notches(gesture.dy, "up", "down");
