@@ -2,6 +2,7 @@
 import { isEmpty, type Rect } from "../../geometry.ts";
 import type { UiNode } from "../../node.ts";
 import type { Accessible } from "./accessible.ts";
+import { ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
 
 /** Each child costs a call, and a container with more than this is a list that was filled in order. */
@@ -21,12 +22,16 @@ export function inReadingOrder<T extends { place: Rect<"window"> }>(items: reado
   return lines.flatMap((line) => line.sort((a, b) => a.place.x - b.place.x));
 }
 
-/** Children that have no place stay where they are. */
+/**
+ * Children that have no place stay where they are. But a row's first text identifies it, in view or not, so a GTK 3 grid
+ * in a row, which lists its last child first, is turned round.
+ */
 export async function orderChildren(
   node: UiNode,
   placeOf: (object: Accessible) => Promise<Rect<"window"> | undefined>,
 ): Promise<void> {
-  const { quirks, role } = elementOf(node);
+  const element = elementOf(node);
+  const { quirks, role } = element;
   if (!quirks.unordered.has(role)) return;
   const displayed = node.children.filter(({ states }) => !states.has("hidden"));
   if (displayed.length < 2 || displayed.length > MAX_ORDERED) return;
@@ -34,6 +39,9 @@ export async function orderChildren(
   const placed = displayed.flatMap((child, at) =>
     places[at] && !isEmpty(places[at]) ? [{ child, place: places[at] }] : []
   );
+  if (placed.length === 0 && quirks.bridge && element.ancestors().some(({ role }) => role === ROLE.LIST_BOX)) {
+    node.children.reverse();
+  }
   const ordered = inReadingOrder(placed);
   const replacements = new Map(placed.map(({ child }, at) => [child, ordered[at]!.child]));
   node.children = node.children.map((child) => replacements.get(child) ?? child);
