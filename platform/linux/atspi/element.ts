@@ -24,6 +24,12 @@ export interface CellPlace {
   alone?: boolean;
 }
 
+/** Swing makes a new object for each look at a tree's item, so its place and name under its parent are its identity. */
+export interface Branch {
+  index: number;
+  name: string;
+}
+
 /** The handle of an AT-SPI node. It holds nothing in the app, so it needs no releasing. */
 export class Element implements Handle {
   readonly key: string;
@@ -38,8 +44,10 @@ export class Element implements Handle {
     readonly parent: Element | undefined,
     readonly cell?: CellPlace,
     readonly part?: Part,
+    private readonly branch?: Branch,
   ) {
-    const base = cell?.fleeting && parent ? `${parent.key}#${cell.row},${cell.column}` : object.key;
+    const place = branch ? JSON.stringify(branch) : cell?.fleeting && `${cell.row},${cell.column}`;
+    const base = place && parent ? `${parent.key}#${place}` : object.key;
     this.key = part ? `${base}#${part.kind}${part.kind === "text" ? part.index : ""}` : base;
   }
 
@@ -53,6 +61,12 @@ export class Element implements Handle {
   }
 
   async live(deadline: Deadline): Promise<Accessible> {
+    if (this.branch && this.parent) {
+      const { index, name } = this.branch;
+      const item = await (await this.parent.live(deadline)).follow("Accessible.GetChildAtIndex", deadline, "i", index);
+      if (!item || await item.name(deadline) !== name) throw elementGone("its tree no longer has it in that place");
+      return item;
+    }
     if (!this.cell?.fleeting || !this.parent) return this.object;
     const cell = await cellAt(this.parent.object, this.cell.row, this.cell.column, deadline);
     if (!cell) throw elementGone("its table no longer has that cell");
@@ -91,7 +105,7 @@ export class Element implements Handle {
   }
 
   withPart(part: Part | undefined): Element {
-    return new Element(this.provider, this.object, this.role, this.parent, this.cell, part);
+    return new Element(this.provider, this.object, this.role, this.parent, this.cell, part, this.branch);
   }
 }
 

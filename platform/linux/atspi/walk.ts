@@ -153,7 +153,11 @@ export class Walk {
     if (quirks.rawWidgets && role === "row" && parent?.role === ROLE.LIST) states.add("selectable");
     if (position.view.disabled && role !== "group") states.add("disabled");
     if (quirks.namedByChoice && role === "tab" && states.delete("focused")) states.add("selected");
-    const element = new Element(this.provider, object, facts.role, parent, cell);
+    const index = isSwingTreeItem(parent, facts.role)
+      ? await object.get<number>("Accessible.GetIndexInParent", "i", this.deadline)
+      : -1;
+    const branch = index < 0 ? undefined : { index, name: facts.name };
+    const element = new Element(this.provider, object, facts.role, parent, cell, undefined, branch);
     element.interfaces = facts.interfaces;
     const name = parent ? cleanName(facts.name, role, quirks) : facts.name;
     const node: UiNode = { handle: element, role, name, states, children: [] };

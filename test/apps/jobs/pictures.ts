@@ -58,8 +58,9 @@ export const pictureJobs: Job[] = [{
     await desk.do("launch", "java", "--arg=-jar", "--arg", "/usr/bin/logisim");
     await desk.do("wait", "--window", "main of Untitled");
     // Java shows a window well before it can describe it.
-    await eventually(() => desk.do("read"));
-    await desk.do("expand", "treeitem:Gates");
+    const [base] = await eventually(async () => (await desk.do("read")).text.match(/\[\d+\] treeitem "Base"/));
+    assert.ok((await desk.do("read")).text.includes(base));
+    assert.doesNotMatch((await desk.do("expand", "treeitem:Gates")).changes.text, /"Wiring"/);
     await desk.do("click", "treeitem:NOT Gate", "--expect", "text=Tool: NOT Gate");
     await desk.do("menu", "Project > Add Circuit", "--expect", "window=Input Circuit Name");
     await desk.do("set-value", "textfield:Circuit Name", "adder");
