@@ -65,6 +65,8 @@ export interface Habits {
   popupsGrab?: boolean;
   /** An entry of a list or a tree does not say that it has a checkbox until that is ticked. Space ticks it. */
   hidesItemBoxes?: boolean;
+  /** In some of its fields, only keys move the caret. There it gives no plan for `select-text`. */
+  caretByKeys?: boolean;
 }
 
 /** Offsets and lengths count code points. */

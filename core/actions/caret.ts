@@ -1,13 +1,16 @@
 /** A field's caret and selection, and keeping them through the click that gives it the keyboard. */
 import type { Deadline } from "../../platform/deadline.ts";
 import { DesktopError } from "../../platform/errors.ts";
+import type { Gesture } from "../../platform/input.ts";
 import type { Plan } from "../../platform/plan.ts";
 import type { TextPage } from "../../platform/tree.ts";
 import type { Call } from "../call.ts";
 import { until } from "../conditions/until.ts";
 import type { Element } from "../element.ts";
+import { keysToSelect, MAX_CARET_KEYS } from "./caret_keys.ts";
 import { keys, type Synthetic } from "./synthetic.ts";
 
+export const MAX_SEARCHED_CHARS = 1_000_000;
 const POLL_MS = 25;
 
 type Range = NonNullable<TextPage["selection"]>;
@@ -52,6 +55,25 @@ function selecting(call: Call, { window, node }: Element, ranges: readonly Range
   };
 }
 
+/** The keys that select the range, in a field whose caret nothing else moves. Undefined for any other. */
+export async function selectingKeys(
+  call: Call,
+  { window, node }: Element,
+  range: Range,
+): Promise<Gesture[] | undefined> {
+  const { provider } = window;
+  if (!provider.habits(window).caretByKeys) return undefined;
+  if (await provider.plan(window, node, { kind: "select-text", ...range }, call.deadline)) return undefined;
+  const page = await provider.readText(window, node, { offset: 0, limit: MAX_SEARCHED_CHARS }, call.deadline);
+  const gestures = page && page.total <= MAX_SEARCHED_CHARS ? keysToSelect(page.text, range) : undefined;
+  if (gestures) return gestures;
+  throw new DesktopError(
+    "ACTION_NOT_SUPPORTED",
+    `Only keys move this field's caret, and that place is over ${MAX_CARET_KEYS} keys away or in right-to-left text`,
+    { delivery: "not_delivered", suggestion: "Use the app's own search, or set-value" },
+  );
+}
+
 /** A click moves a field's caret to the pointer. This puts it back, or at the end if it had no place. */
 export async function keepingCaret(call: Call, element: Element, input: Synthetic): Promise<Synthetic> {
   const { window, node } = element;
@@ -66,6 +88,8 @@ export async function keepingCaret(call: Call, element: Element, input: Syntheti
     const toEnd = call.platform.os === "macos" ? keys("down", "meta") : oneLine ? keys("end") : keys("end", "ctrl");
     return { ...input, gestures: [toEnd, ...input.gestures] };
   }
+  const placing = await selectingKeys(call, element, range);
+  if (placing) return { ...input, placing, first: selecting(call, element, [range]) };
   // Until the click has been reported, the old place still seems to hold, so another is visited first.
   const elsewhere = range.end === 0 ? 1 : 0;
   return { ...input, first: selecting(call, element, [{ start: elsewhere, end: elsewhere }, range]) };

@@ -12,6 +12,8 @@ export type Send = (...gestures: Gesture[]) => Promise<void>;
 export interface Synthetic {
   /** Gives the element the keyboard, where only a click can. */
   lead?: Gesture;
+  /** Puts the caret back after that click, where only keys can. */
+  placing?: readonly Gesture[];
   /** Prepares the element by accessibility means, or fails if it is not ready. */
   first?: Plan;
   gestures: readonly Gesture[];
@@ -33,8 +35,8 @@ export function keys(key: string, ...modifiers: Modifier[]): Gesture {
   return { kind: "keys", combo: { key, modifiers } };
 }
 
-export function gesturesOf({ lead, gestures }: Synthetic): readonly Gesture[] {
-  return lead ? [lead, ...gestures] : gestures;
+export function gesturesOf({ lead, placing = [], gestures }: Synthetic): readonly Gesture[] {
+  return [...lead ? [lead] : [], ...placing, ...gestures];
 }
 
 async function sendPaced(gestures: readonly Gesture[], ms: number, send: Send, deadline: Deadline): Promise<void> {
@@ -52,8 +54,8 @@ async function sendPaced(gestures: readonly Gesture[], ms: number, send: Send, d
 
 /** Undefined when the planner cannot send one of the gestures. */
 export async function planInput(input: Synthetic, planner: Planner): Promise<Plan | undefined> {
-  const { lead, first, gestures, followUp, intervalMs } = input;
-  const [leading, main] = await Promise.all([lead && planner([lead]), planner(gestures)]);
+  const { lead, placing = [], first, gestures, followUp, intervalMs } = input;
+  const [leading, main] = await Promise.all([lead && planner([lead, ...placing]), planner(gestures)]);
   if (!main || (lead && !leading)) return undefined;
   const parts = [leading, first, main].filter((plan) => plan !== undefined);
   return {

@@ -6,7 +6,7 @@ import type { UiNode } from "../../../platform/node.ts";
 import type { TextPage } from "../../../platform/tree.ts";
 import { act, actOn, type Recipe, refActionArgs } from "../../actions/act.ts";
 import { takesText, whereToType } from "../../actions/actionability.ts";
-import { LastSelection, selectionOf } from "../../actions/caret.ts";
+import { LastSelection, MAX_SEARCHED_CHARS, selectingKeys, selectionOf } from "../../actions/caret.ts";
 import { applyChange } from "../../actions/pipeline.ts";
 import type { ActionResult, Verdict } from "../../actions/result.ts";
 import { chooseRoute } from "../../actions/routes.ts";
@@ -19,7 +19,6 @@ import { Secrets } from "../../tree/secrets.ts";
 import { keyboardOf, toKeyboard } from "./keys.ts";
 
 const MAX_TYPED_BYTES = 10_000;
-const MAX_SEARCHED_CHARS = 1_000_000;
 const PICKER_ROLES = ["combobox", "datefield", "timefield", "colorwell"];
 
 const refAction = { capability: "input", waits: true, positionals: ["ref_id"] } as const;
@@ -268,6 +267,10 @@ export const selectText = defineChange({
     const result = await actOn(call, element, {
       effect: { kind: "motion" },
       intent: { kind: "select-text", start, end },
+      async input({ withKeyboard }) {
+        const gestures = await selectingKeys(call, element, { start, end });
+        return gestures && await withKeyboard(gestures, { anyCaret: true });
+      },
       async verify(after, deadline) {
         const later = await textOf(element, after.node, 0, 0, deadline);
         const [was, now] = [selectionOf(page), later && selectionOf(later)];

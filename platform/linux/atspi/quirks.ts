@@ -65,6 +65,8 @@ export interface Quirks extends Habits {
   remakesTreeItems: boolean;
   /** Every element has `Action`, so having it says nothing. */
   actionOnEverything: boolean;
+  /** `SetSelection` on a text view leaves nothing selected, so a selection is removed and another added. */
+  losesChangedSelection: boolean;
   /** What text offsets count. */
   offsets: "code-points" | "utf-16";
   /** What the length passed to `InsertText` counts. */
@@ -111,6 +113,7 @@ const CAUTIOUS: Quirks = {
   unordered: new Set(),
   deafScrollbars: false,
   actionOnEverything: false,
+  losesChangedSelection: false,
   offsets: "code-points",
   insertLength: "utf-8",
   grabFocus: "activates",
@@ -158,6 +161,8 @@ const QUIRKS = {
     coordinates: "window",
     rawWidgets: true,
     unmarkedSecrets: true,
+    caretByKeys: true,
+    losesChangedSelection: true,
     unordered: new Set([ROLE.PANEL]),
     actionOnEverything: true,
     grabFocus: "none",
