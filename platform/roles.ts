@@ -45,6 +45,8 @@ export type Trait =
   | "item"
   /** A list that may have entries beyond the view, and does not tell how many. */
   | "uncounted"
+  /** A list that draws its rows and exposes none. */
+  | "rowless"
   /** The window's menu bar. Its role is `menu`. */
   | "menubar";
 

@@ -50,6 +50,7 @@ export function needingActions(nodes: readonly UiNode[]): UiNode[] {
 
 function countNote(node: UiNode, all: boolean): string | undefined {
   if (node.cellsInView) return `· ${node.cellsInView} in view`;
+  if (node.states.has("rowless")) return "· its rows are not readable; try look";
   if (node.children.length === 0 && !node.omitted && !node.states.has("uncounted")) return undefined;
   // A table's headers are not among its entries.
   const entries = TABLES.has(node.role) && node.children.some(isItem) ? node.children.filter(isItem) : node.children;

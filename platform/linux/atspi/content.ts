@@ -34,6 +34,10 @@ export function complete(
     if (facts.characters === 0) return undefined;
     return ownText(object, MAX_VALUE_CHARS, deadline).catch(refused).then((text) => node.name = text?.trim() ?? "");
   }
+  // GTK 4.18 leaves a menu item's label out of both its name and its children.
+  if (quirks.rawWidgets && node.role === "menuitem" && node.name === "") {
+    return labelOf(object, deadline).then((label) => node.name ||= label);
+  }
   if (quirks.web && node.role === "textfield" && facts.characters === 0 && !states.has("secure")) node.value = "";
   if (quirks.web || !LABELLED.has(node.role) || facts.role === ROLE.PARAGRAPH) return undefined;
   const mayHide = quirks.unmarkedSecrets && node.role === "textfield" && !states.has("multiline") &&

@@ -1,11 +1,13 @@
 import type { Deadline } from "../../deadline.ts";
-import { flatten, type UiNode } from "../../node.ts";
+import { flatten, MAX_VALUE_CHARS, type UiNode } from "../../node.ts";
 import type { Role } from "../../roles.ts";
-import { type Accessible, refused } from "./accessible.ts";
+import { type Accessible, implementsInterface, refused } from "./accessible.ts";
 import { EMBEDDED_OBJECT, RELATION, ROLE } from "./bindings/constants.ts";
 import { elementOf } from "./element.ts";
+import type { Facts } from "./facts.ts";
 import type { Quirks } from "./quirks.ts";
 import { parseShortcut } from "./shortcuts.ts";
+import { ownText } from "./text.ts";
 
 const roles = (...names: Role[]): ReadonlySet<Role> => new Set(names);
 
@@ -18,6 +20,11 @@ const REPEATERS: ReadonlySet<number> = new Set([ROLE.LABEL, ROLE.LIST_ITEM]);
 
 const TOOLKIT_CLASS = /^(Gtk|Adw|Hdy)[A-Z]\w+$/;
 const ANY_CLASS = /^([A-Z][a-z0-9]+){2,}$/;
+
+/** GTK 4.18 names a table's row by joining all its cells, which no selector for the row would match. */
+export function ownName({ name, role }: Facts, quirks: Quirks): string {
+  return quirks.rawWidgets && role === ROLE.TABLE_ROW ? "" : name;
+}
 
 export function cleanName(name: string, role: Role, quirks: Quirks): string {
   const text = name.replaceAll(EMBEDDED_OBJECT, "").trim();
@@ -34,7 +41,13 @@ export function cleanName(name: string, role: Role, quirks: Quirks): string {
 /** The text of the label that the app tied to it. */
 export async function labelOf(object: Accessible, deadline: Deadline): Promise<string> {
   const labels = await object.related(RELATION.LABELLED_BY, deadline);
-  const names = await Promise.all(labels.map((label) => label.name(deadline).catch(refused)));
+  // A label that GTK 4 keeps out of the tree has text and no name.
+  const textOf = async (label: Accessible): Promise<string | undefined> =>
+    await label.name(deadline) ||
+    (object.app.quirks.rawWidgets && !implementsInterface(await label.interfaces(deadline), "EditableText")
+      ? await ownText(label, MAX_VALUE_CHARS, deadline)
+      : "");
+  const names = await Promise.all(labels.map((label) => textOf(label).catch(refused)));
   return names.map((name) => cleanName(name ?? "", "group", object.app.quirks)).join(" ").trim();
 }
 

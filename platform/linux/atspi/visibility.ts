@@ -105,9 +105,12 @@ export function byBounds(view: View, role: number, place: Rect<"window"> | undef
 
 /** GTK 4 keeps the bounds of a stack's other pages, and only its hit test knows that they are not drawn. */
 export async function isDrawn(object: Accessible, place: Rect<"window">, deadline: Deadline): Promise<boolean> {
-  const { x, y } = centre(place);
-  const point = [Math.floor(x), Math.floor(y), object.coordinateType];
-  return await object.get<boolean>("Component.Contains", "b", deadline, "iiu", ...point).catch(refused) ?? true;
+  // 4.18 compares the point with the widget's offset in place of its size, so there only the corner is inside.
+  const hits = [centre(place), place].map(({ x, y }) => {
+    const point = [Math.floor(x), Math.floor(y), object.coordinateType];
+    return object.get<boolean>("Component.Contains", "b", deadline, "iiu", ...point).catch(refused);
+  });
+  return (await Promise.all(hits)).some((hit) => hit ?? true);
 }
 
 /** Firefox gives every tab's page the same bounds, and labels each with its tab. */

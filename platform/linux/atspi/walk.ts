@@ -11,7 +11,8 @@ import { childrenAt, childrenToVisit, FEW_CHILDREN, omit } from "./children.ts";
 import { complete, weaveText } from "./content.ts";
 import { type CellPlace, Element, elementOf } from "./element.ts";
 import { askFacts, type Facts } from "./facts.ts";
-import { absorbCaption, CAPTIONED, cleanName } from "./names.ts";
+import { markMissingRows } from "./list_views.ts";
+import { absorbCaption, CAPTIONED, cleanName, ownName } from "./names.ts";
 import { orderChildren } from "./order.ts";
 import { mapPooled } from "./pool.ts";
 import { nativeRoles, roleOf, statesOf } from "./roles.ts";
@@ -159,7 +160,7 @@ export class Walk {
     const branch = index < 0 ? undefined : { index, name: facts.name };
     const element = new Element(this.provider, object, facts.role, parent, cell, undefined, branch);
     element.interfaces = facts.interfaces;
-    const name = parent ? cleanName(facts.name, role, quirks) : facts.name;
+    const name = parent ? cleanName(ownName(facts, quirks), role, quirks) : facts.name;
     const node: UiNode = { handle: element, role, name, states, children: [] };
     const descends = hasContent(facts, node);
     // A window that is minimized may call nothing in it SHOWING.
@@ -260,10 +261,7 @@ export class Walk {
     const position = { parent, view: { ...view, crowded: objects.length > FEW_CHILDREN }, census, oneOfMany };
     const visits = await mapPooled(granted, SIBLINGS_AT_ONCE, (child) => this.visit(child, position));
     node.children = this.gather(node, visits);
-    // GTK 4 keeps a stock of rows with no size for what lies beyond the view, whatever the list's length.
-    if (rawWidgets && (node.role === "list" || node.role === "table") && visits.includes("hidden")) {
-      node.states = new Set([...node.states, "uncounted"]);
-    }
+    if (rawWidgets) markMissingRows(node, facts, visits.includes("hidden"));
   }
 }
 

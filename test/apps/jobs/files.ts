@@ -49,7 +49,11 @@ export const fileJobs: Job[] = [{
   async run(desk) {
     await pack(desk, "zip", "../post.zip");
     await desk.do("launch", "file-roller", "--arg", "post.zip");
-    await desk.do("right-click", "row:b.txt");
+    const shown = /b\.txt|its rows are not readable(?=.*"Extract…"$)/ms;
+    const [list] = await eventually(async () => shown.exec((await desk.do("read")).text) ?? assert.fail("no list"));
+    // From version 44 on, the list is a GTK 4 GtkTreeView.
+    if (list === "b.txt") await desk.do("right-click", "row:b.txt");
+    else for (const key of ["end", "home", "down", "shift+f10"]) await desk.do("press", key);
     await desk.do("click", ":Rename");
     await desk.do("set-value", "textfield:New file name", "z.txt");
     await desk.do("click", "button:Rename");

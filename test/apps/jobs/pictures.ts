@@ -45,7 +45,10 @@ export const pictureJobs: Job[] = [{
     await writePdf(desk, "bill.pdf", ["Total"]);
     await desk.do("launch", "qpdfview", "--arg", "bill.pdf");
     await desk.do("wait", "--window", "bill");
-    assert.match((await desk.do("read")).text, /menuitem "File".*toolbar "File"/s);
+    const { text } = await desk.do("read");
+    assert.match(text, /menuitem "File".*button "Refresh"/s);
+    // Built on Qt 5, it names its toolbars, with the & of their mnemonics. On Qt 6.8 they have no names.
+    assert.doesNotMatch(text, /toolbar "&/);
     assert.match((await desk.do("menu", "Bookmarks")).text, /"Add bookmark" ctrl\+b/);
     await desk.do("menu", "File > Save copy");
     await desk.do("set-value", "textfield:File name", desk.path("copy.pdf"));

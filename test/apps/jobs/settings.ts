@@ -30,16 +30,19 @@ export const settingsJobs: Job[] = [{
   async run(desk) {
     await desk.do("launch", "gnome-calculator", "--env", "GSETTINGS_BACKEND=keyfile");
     assert.match((await desk.do("read")).text, /"7".*"8".*"9".*"4".*"5".*"6".*"1".*"2".*"3"/s);
-    await desk.do("click", "button:Primary menu");
+    await desk.do("click", "button:* menu");
     await desk.do("click", "menuitem:Preferences", "--expect", "appears=combobox:Angle units");
     await desk.do("click", "combobox:Word size");
     assert.match((await desk.do("read")).text, /combobox "Angle units" = "Degrees"/i);
     await desk.do("press", "escape");
     await desk.do("select", "combobox:Angle units", "Radians");
-    const { exit, stdout } = await desk.desktop.cli.raw("close-app", "gnome-calculator", "--timeout-ms", 1000);
-    assert.notEqual(exit, 0);
-    assert.match(stdout, /its dialog \\"Preferences\\" is open/);
-    await desk.do("close-window");
+    // Newer versions draw the dialog inside the main window.
+    if ((await desk.desktop.cli.ok("list-windows")).some(({ title }) => title === "Preferences")) {
+      const { exit, stdout } = await desk.desktop.cli.raw("close-app", "gnome-calculator", "--timeout-ms", 1000);
+      assert.notEqual(exit, 0);
+      assert.match(stdout, /its dialog \\"Preferences\\" is open/);
+      await desk.do("close-window");
+    } else await desk.do("click", "dialog:Preferences >> button:Close", "--expect", "gone=dialog:Preferences");
     await desk.do("close-app", "gnome-calculator");
     await desk.holds("~/.config/glib-2.0/settings/keyfile", /angle-units='radians'/);
   },

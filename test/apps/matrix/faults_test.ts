@@ -23,13 +23,16 @@ for (const toolkit of TOOLKITS) {
 
     await t.step("text goes in at the caret, whatever the toolkit counts its length in", async () => {
       for (const [field, key] of [[ref_id, "name"], [notes, "notes"]]) {
+        // From GTK 4.14 on, only keys move a text view's caret.
+        const flags = toolkit === "gtk4" && key === "notes" ? BORROW : {};
         await stage.ok(["set-value", { ref_id: field, value: "😀ab" }]);
-        await stage.ok(["select-text", { ref_id: field, start: 2, end: 2 }]);
+        await stage.ok(["select-text", { ref_id: field, start: 2, end: 2 }], flags);
         await stage.ok(["type", { ref_id: field, text: "é你好😀" }]);
         await app.becomes({ [key]: "😀aé你好😀b", [`${key}_caret`]: 6 }, 20_000);
-        await stage.ok(["select-text", { ref_id: field, text: "b" }]);
+        await stage.ok(["select-text", { ref_id: field, text: "b" }], flags);
         await stage.ok(["type", { ref_id: field, text: "c" }]);
-        await app.becomes({ [key]: "😀aé你好😀c" }, 20_000);
+        await stage.ok(["type", { ref_id: field, text: "d" }]);
+        await app.becomes({ [key]: "😀aé你好😀cd" }, 20_000);
       }
       if (isBrowser) await app.until(({ inputs }) => inputs.name > 0 && inputs.notes > 0);
     });
@@ -69,6 +72,26 @@ for (const toolkit of TOOLKITS) {
     }
 
     if (toolkit === "gtk4") {
+      await t.step("a text view's phrase is selected, or refused beforehand with the flag that works", async () => {
+        await stage.ok(["set-value", { ref_id: notes, value: "one\n\n\ne\u0301 two\nthree 😀\n\nfour\nfive six" }]);
+        for (const text of ["two", "ne\n\n\ne\u0301 t", "😀\n\nfo", "four", "five", "six"]) {
+          const { error } = await stage.send(["select-text", { ref_id: notes, text }]);
+          if (error) {
+            assert.deepEqual([error.code, error.disposition.delivery], ["POLICY_DENIED", "not_delivered"]);
+            assert.match(error.suggestion, /--borrow-focus/);
+            await stage.ok(["select-text", { ref_id: notes, text }], BORROW);
+          }
+          await app.becomes({ notes_selection: text });
+        }
+      });
+
+      await t.step("keystrokes replace a text view's selection, though a click must give it the keyboard", async () => {
+        await stage.ok(["select-text", { ref_id: notes, text: "two" }], BORROW);
+        await stage.ok(["focus", { ref_id }], BORROW);
+        await stage.ok(["type", { ref_id: notes, text: "2", interval_ms: 1 }], BORROW);
+        await app.becomes({ notes: "one\n\n\ne\u0301 2\nthree 😀\n\nfour\nfive six" });
+      });
+
       await t.step("a menu that must be opened is listed or missed, and closed again", async () => {
         const work = async () => {
           assert.match((await stage.ok(["menu", { path: "File", window_id }], BORROW)).text, /^"Mark"/);

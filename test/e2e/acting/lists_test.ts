@@ -116,3 +116,23 @@ for (const major of ["5", "6"]) {
     });
   });
 }
+
+Deno.test("lists in GTK 4", async (t) => {
+  await using desktop = await startDesktop();
+  const { app, act } = await start(desktop, "lists_gtk4.py");
+
+  await t.step("a column view's row is named by its first cell, and the list says that it goes on", async () => {
+    await act("click", "row:Line 3");
+    await app.becomes({ selected: ["Line 3"] });
+    const { text } = await act("read");
+    assert.match(text, /list · \d+ shown; scrolling may show more/);
+    assert.match(text, /row selected \| \[\d+\] cell "Line 3" selected \| \[\d+\] cell "None"/);
+  });
+
+  await t.step("a tree view says that its rows cannot be read, and the stack's other page is gone", async () => {
+    await act("click", "tab:Tree", "--expect", "appears=button:Heading");
+    const { text } = await act("read");
+    assert.match(text, /its rows are not readable; try look/);
+    assert.doesNotMatch(text, /Line 3/);
+  });
+});
