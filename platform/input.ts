@@ -43,6 +43,8 @@ export type Holdable =
 export interface WindowInput {
   /** Undefined when one of the gestures cannot be addressed to this window. */
   plan(window: WindowInfo, gestures: readonly Gesture[], deadline: Deadline): Promise<Plan | undefined>;
+  /** Runs `work` while the app believes that the window has the focus, as it does while input is sent to it. */
+  asIfFocused?<T>(window: WindowInfo, work: () => Promise<T>, deadline: Deadline): Promise<T>;
 }
 
 /** The real pointer and keyboard, for a moment, after which the person gets them back as they left them. */

@@ -63,18 +63,16 @@ async function scrolledIntoView(call: Call, element: Element): Promise<Element> 
 function onceCurrent(call: Call, { window, node }: Element): Plan {
   const isCurrent = async (deadline: Deadline): Promise<true | undefined> => {
     using cell = await observe(call, window, { root: node.handle, extent: "node", deadline });
-    if (cell.root.states.has("focused") || cell.root.states.has("selected")) return true;
-    // In the background those states come and go, but the name box always shows the current cell's address.
-    using whole = await observe(call, window, { extent: "visible", deadline });
-    const fields = whole.nodes.filter(({ role }) => role === "textfield");
-    await whole.fillValues(fields);
-    return (node.name !== "" && fields.some(({ value }) => value === node.name)) || undefined;
+    return cell.root.states.has("focused") || cell.root.states.has("selected") || undefined;
   };
   return {
     label: "",
     async deliver(deadline) {
       const patience = { deadline: deadline.within(deadline.remainingMs / 2), pollMs: POLL_MS };
-      if (await until(call, patience, () => isCurrent(deadline))) return;
+      const check = (): Promise<true | undefined> => until(call, patience, () => isCurrent(deadline));
+      // A cell has those states only while its window has the focus.
+      const addressed = window.provider.input ?? call.platform.input.addressed;
+      if (await (addressed?.asIfFocused?.(window, check, deadline) ?? check())) return;
       throw new DesktopError("ACTION_FAILED", "The cell did not become the current one, so nothing was typed", {
         delivery: "not_delivered",
         suggestion: "End any edit that is under way: agent-desktop press escape",

@@ -25,7 +25,7 @@ class WindowSink implements Sink {
   constructor(
     private readonly x: Connection,
     private readonly target: XToplevel,
-    private readonly layout: Layout,
+    readonly layout: Layout,
     private readonly startTime: number,
   ) {
     this.at = centre(target.bounds);
@@ -97,10 +97,19 @@ export async function sendToWindow(
   deadline: Deadline,
 ): Promise<void> {
   using _turn = keysymsIn(steps).length > 0 ? await keyboardTurn(x) : undefined;
+  await asIfFocused(x, window, (sink) => new Player(x, host, sink.layout, sink).play(steps, deadline), deadline);
+}
+
+/** An app that believes itself unfocused drops keys, and answers a click by asking for the real focus. */
+export async function asIfFocused<T>(
+  x: Connection,
+  window: number,
+  work: (sink: WindowSink) => Promise<T>,
+  deadline: Deadline,
+): Promise<T> {
   const list = windowListOf(x);
   const [target, layout, time] = await Promise.all([list.get(window), Layout.read(x), serverTime(x)]);
   const sink = new WindowSink(x, target, layout, time);
-  // An app that believes itself unfocused drops keys, and answers a click by asking for the real focus.
   const pretend = target.managed && !target.focused;
   if (pretend) {
     await uncover(x, window);
@@ -108,7 +117,7 @@ export async function sendToWindow(
   }
   try {
     if (pretend) await untilFocusTaken(sink, deadline);
-    await new Player(x, host, layout, sink).play(steps, deadline);
+    return await work(sink);
   } finally {
     if (pretend && !(await list.find(window))?.focused) sink.focus(false);
     await sink.flush();

@@ -4,7 +4,7 @@ import type { Plan } from "../../plan.ts";
 import type { Host } from "../../platform.ts";
 import { knowsKey } from "../keyboard/keysyms.ts";
 import { holdSteps, type Step, stepsOf } from "../keyboard/steps.ts";
-import { sendToWindow } from "./addressed.ts";
+import { asIfFocused, sendToWindow } from "./addressed.ts";
 import { Extension } from "./bindings/extensions.ts";
 import { XkbLockModifiers } from "./bindings/xkb.ts";
 import { ModMask } from "./bindings/xproto.ts";
@@ -33,6 +33,8 @@ export function createInput(server: Server, host: Host): Input {
           const { window } = await windowListOf(x).get(windowNumber(info));
           return server.plan("x11.SendEvent", (x, deadline) => sendToWindow(x, host, window, steps, deadline));
         }),
+      asIfFocused: (info, work, deadline) =>
+        server.use(deadline, "reading the window", (x) => asIfFocused(x, windowNumber(info), work, deadline)),
     },
     async plan(gestures, deadline): Promise<Plan> {
       const steps = gestures.flatMap(stepsOf);

@@ -13,7 +13,7 @@ export const writePdf = (desk, name, pages) =>
   desk.desktop.output("/usr/bin/python3", "-c", MAKE_PDF, desk.path(name), ...pages);
 
 export const paint = (desk, name, colour) =>
-  desk.desktop.output("convert", "-size", "200x100", `xc:${colour}`, `png24:${desk.path(name)}`);
+  desk.desktop.output("convert", "-size", "200x100", `xc:${colour}`, "-strip", `png24:${desk.path(name)}`);
 
 export const looksLike = (desk, name, expected) =>
   eventually(async () =>
