@@ -31,6 +31,8 @@ export interface Launched {
   pid: number;
   /** Resolves with the exit status if the process is seen to end. A launcher that hands over ends with 0. */
   exited: Promise<number>;
+  /** Whether it started that process, directly or through others. Absent where that cannot be told. */
+  started?(pid: number): boolean;
 }
 
 export interface LaunchPlan {

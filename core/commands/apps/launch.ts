@@ -193,7 +193,7 @@ export const launch = defineChange({
     using arrival = args.activate
       ? undefined
       : await Arrival.watch(call, ({ pid, appName }) =>
-        pid === launched?.pid || pids.has(pid) || plan.names.some((name) =>
+        pid === launched?.pid || launched?.started?.(pid) || pids.has(pid) || plan.names.some((name) =>
           name.toLowerCase() === appName.toLowerCase()
         ));
     const onCopies = async (copies: readonly AppInfo[]): Promise<void> => {

@@ -4,6 +4,7 @@ import type { Launched, LaunchPlan, LaunchRequest } from "../../apps.ts";
 import type { Deadline } from "../../deadline.ts";
 import { DesktopError, ignoring, invalidArgs } from "../../errors.ts";
 import type { Plan } from "../../plan.ts";
+import { readProcess } from "../process.ts";
 import { type Environment, findProgram, startProgram } from "../programs.ts";
 import { type DesktopEntry, entryCalled, expandExec, installedEntries, readEntry } from "./entries.ts";
 import { appEnvironment, currentDesktop } from "./environment.ts";
@@ -29,7 +30,12 @@ function notFound(app: string, entries: readonly DesktopEntry[]): DesktopError {
 function start(path: string, args: readonly string[], env: Environment, cwd: string): Launched {
   const child = startProgram(path, args, { env, cwd });
   child.unref();
-  return { pid: child.pid, exited: child.status.then(({ code }) => code) };
+  return {
+    pid: child.pid,
+    exited: child.status.then(({ code }) => code),
+    // It leads a session of its own, which its descendants inherit.
+    started: (pid) => readProcess(pid)?.session === child.pid,
+  };
 }
 
 /** The environment with which an app leaves the focus where it is. On an unattended desktop it may as well take it. */
