@@ -77,7 +77,11 @@ export function absorbCaption(node: UiNode): void {
   if (!CAPTIONED.has(node.role) && node.role !== "heading" && node.role !== "option") return;
   // What a tab holds in GTK 2 and 3 is its page.
   if (node.role === "tab" && bridge && !web) return;
-  if (node.states.has("expandable") && rawWidgets) node.name ||= textsIn(node)[0] ?? "";
+  if (node.states.has("expandable") && rawWidgets) {
+    const [title = ""] = textsIn(node);
+    // GTK 4.18 adds all that an open expander holds to its name.
+    if (node.name === "" || (node.role === "button" && node.name.startsWith(`${title} `))) node.name = title;
+  }
   const decoration = node.children.filter(isDecoration);
   const texts = textsIn(node, decoration);
   // A cell may have several renderers for one text, of which it draws one.
@@ -109,6 +113,8 @@ function absorbInnerButton(node: UiNode): void {
   if (!first || inner?.role !== "button") return;
   if (node.role === "combobox") node.value = inner.name;
   else node.name ||= inner.name;
+  // GTK 4.18 names a drop-down after its choice, which would make the ref stale with each new one.
+  if (node.name === node.value) node.name = "";
   node.states = new Set([...node.states, "haspopup"]);
   node.children = [...(inner === first ? [] : first.children.slice(0, -1)), ...node.children.slice(1)];
 }
