@@ -8,6 +8,7 @@ import {
   CompositeRedirectWindow,
   CompositeUnredirectWindow,
   RRGetMonitors,
+  XResQueryClientIds,
 } from "./bindings/extensions.ts";
 import type { Box } from "./bindings/wire.ts";
 import {
@@ -80,6 +81,8 @@ async function captureWindow(x: Connection, toplevel: XToplevel, deadline: Deadl
     const limit = deadline.within(REPAINT_MS);
     // Until the app has painted, the buffer shows the windows that cover it.
     if (!await appCaughtUp(x, window, limit) || !await repaint.finished(limit)) {
+      // GTK 4 paints nothing under its own open menu, and the screen then shows only what is the app's.
+      if (await isCoveredOnlyByItself(x, toplevel)) return await picture(x, x.root, bounds, bounds);
       throw new DesktopError("APP_UNRESPONSIVE", "The window is covered, and its app did not paint it when asked", {
         suggestion: "agent-desktop screenshot",
       });
@@ -92,25 +95,36 @@ async function captureWindow(x: Connection, toplevel: XToplevel, deadline: Deadl
 }
 
 /** Whether the server holds all of the window's pixels: under a compositor, or with all of it in view. */
-async function pixelsAreKept(x: Connection, { window, bounds }: XToplevel): Promise<boolean> {
-  const [compositor, frame, { children }, screen] = await Promise.all([
-    x.send(InternAtom(`_NET_WM_CM_S${x.screen.number}`)).then((selection) => x.send(GetSelectionOwner(selection))),
+async function pixelsAreKept(x: Connection, toplevel: XToplevel): Promise<boolean> {
+  const compositor = await x.send(GetSelectionOwner(await x.send(InternAtom(`_NET_WM_CM_S${x.screen.number}`))));
+  return compositor !== None || (await coversOf(x, toplevel))?.length === 0;
+}
+
+async function isCoveredOnlyByItself(x: Connection, toplevel: XToplevel): Promise<boolean> {
+  const covers = await coversOf(x, toplevel);
+  if (!covers?.length) return false;
+  const [own, ...others] = await Promise.all([toplevel.window, ...covers].map((id) => x.ask(XResQueryClientIds(id))));
+  return own !== undefined && others.every((pid) => pid === own);
+}
+
+/** The windows that are drawn over it. Undefined when part of it lies off the screen. */
+async function coversOf(x: Connection, { window, bounds }: XToplevel): Promise<number[] | undefined> {
+  const [frame, { children }, screen] = await Promise.all([
     frameOf(x, window),
     x.send(QueryTree(x.root)),
     x.send(GetGeometry(x.root)),
   ]);
-  if (compositor !== None) return true;
   const onScreen = intersection(bounds, rectOf(screen));
-  if (onScreen?.width !== bounds.width || onScreen.height !== bounds.height) return false;
+  if (onScreen?.width !== bounds.width || onScreen.height !== bounds.height) return undefined;
   const covers = await Promise.all(
     children.slice(children.indexOf(frame) + 1).map(async (above) => {
       const [attributes, box] = await Promise.all([x.ask(GetWindowAttributes(above)), x.ask(GetGeometry(above))]);
-      if (!attributes?.viewable || attributes.inputOnly || !box) return false;
+      if (!attributes?.viewable || attributes.inputOnly || !box) return [];
       const parts = decorationsOf(x).shapeOf(above) ?? [box];
-      return parts.some((part) => intersection(bounds, rectOf(part)));
+      return parts.some((part) => intersection(bounds, rectOf(part))) ? [above] : [];
     }),
   );
-  return !covers.includes(true);
+  return covers.flat();
 }
 
 async function picture(x: Connection, drawable: number, area: Box, onScreen: Rect): Promise<Picture> {

@@ -101,6 +101,14 @@ for (const toolkit of TOOLKITS) {
         await person.undisturbed(work, { borrowed: true });
         app.has({ marks: 0 });
       });
+
+      await t.step("a window has a picture while its own menu covers it", async () => {
+        await stage.ok(["click", { ref_id: "menuitem:File", window_id }], { headed: true });
+        await stage.ok(["wait", { text: "Mark", window_id, timeout_ms: undefined }]);
+        assert.match((await stage.ok(["look", { window_id }])).text, /menuitem "Mark"/);
+        await stage.ok(["press", { combo: "escape", window_id }], { headed: true });
+        await person.takeFocus();
+      });
     }
 
     await t.step("a click that opens a modal dialog returns, and the dialog can be filled", async () => {
