@@ -84,7 +84,9 @@ async function planClick(node: UiNode, deadline: Deadline): Promise<Plan | undef
   // A field's own action is what Enter does.
   if (node.role === "textfield" || node.role === "incrementor") return await planFocus(node, deadline);
   if (!web && (isItem(node) || node.role === "tab")) {
-    const toggle = node.states.has("checkable") ? await namedAction(element, ["toggle"], deadline) : undefined;
+    // Where a toggle is silent, an item's flips its selection, and not its box.
+    const ticks = node.states.has("checkable") && !element.quirks.silentToggle;
+    const toggle = ticks ? await namedAction(element, ["toggle"], deadline) : undefined;
     const plan = toggle ?? await planSelectItem(node, deadline);
     if (plan && element.parent?.role === ROLE.LIST_BOX && element.quirks.selectsWithoutCursor) {
       return { ...plan, partial: "The row was only selected, and not activated" };
